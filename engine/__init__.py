@@ -1,0 +1,1 @@
+"""Reads tables, and builds, judges and exports trees. Knows no widgets."""

@@ -1,0 +1,1 @@
+"""From a file to a Table of typed, read-only columns."""

@@ -1,0 +1,1 @@
+"""Splits as values, and the search for the best ones."""

@@ -1,0 +1,1 @@
+"""The tree as a value, and what grows, prunes and uses it."""

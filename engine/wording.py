@@ -1,0 +1,123 @@
+"""Numbers, conditions and rules as people read them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from math import inf
+
+from engine.data.field import Field
+from engine.splits.condition import Condition, condition, merged
+from engine.splits.split import GroupSplit, Split
+from engine.tree.model import Model
+from engine.tree.tree import Node
+
+EPOCH = datetime(1970, 1, 1)
+
+
+def exact(number: float) -> str:
+    """Unrounded, with no thousands marks, and with no exponent from 1e-9 to 1e15."""
+    if number and not 1e-9 <= abs(number) <= 1e15:
+        return repr(float(number))
+    return f"{Decimal(repr(float(number) + 0.0)).normalize():f}"
+
+
+def amount(number: float) -> str:
+    """Rounded for reading: about four significant digits, and all of the whole part."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else exact(float(f"{number:.4g}"))
+
+
+def score(number: float, decimals: int = 3) -> str:
+    """An impurity: three decimals, unless its size makes those meaningless."""
+    if abs(number) >= 1000:
+        return f"{number:,.{decimals - 3}f}"
+    return f"{number:.{decimals - 1}e}" if 1e-12 < abs(number) < 5e-4 else f"{number + 0.0:.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    """One decimal, or as many as keep a rare rate from reading as 0% or 100%."""
+    decimals = 1
+    while 0 < share < 1 and decimals < 8 and round(100 * share, decimals) in (0, 100):
+        decimals += 1
+    return f"{share:.{decimals if 0 < share < 1 else 0}%}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def value_text(field: Field, value: float) -> str:
+    """A number unrounded, or a date or time in ISO form with no invented parts."""
+    if field.kind != "date":
+        return exact(value)
+    moment = EPOCH + timedelta(seconds=value)
+    time = moment.time().isoformat("auto" if value % 60 else "minutes")
+    if field.clock == "time":
+        return time
+    return f"{moment.date()} {time}" if value % 86400 else str(moment.date())
+
+
+def _range_text(field: Field, taken: Condition) -> str:
+    if taken.low == -inf:
+        return "not missing" if taken.high == inf else f"≤ {value_text(field, taken.high)}"
+    above = f"> {value_text(field, taken.low)}"
+    return above if taken.high == inf else f"{above} and ≤ {value_text(field, taken.high)}"
+
+
+def _names_blanks(taken: Condition) -> bool:
+    return taken.blanks and taken.saw_blanks
+
+
+def branch_label(field: Field, split: Split, branch: int) -> str:
+    """What an edge says: `≤ 5 or missing`, `DSL, No`, `not missing`, or the user's name for it."""
+    if split.names and split.names[branch]:
+        return split.names[branch]
+    taken = condition(split, branch)
+    values = _range_text(field, taken) if taken.has_range else ", ".join(map(field.shown, taken.values))
+    return " or ".join(filter(None, [values, "missing" if _names_blanks(taken) else ""]))
+
+
+def split_label(field: Field, split: Split) -> str:
+    """A whole split in a few words: `≤ 15`, or `No | Yes`."""
+    labels = [branch_label(field, split, branch) for branch in range(split.branches)]
+    is_one_cut = not isinstance(split, GroupSplit) and split.parts == split.branches == 2
+    return labels[0] if is_one_cut else " | ".join(labels)
+
+
+def condition_text(field: Field, taken: Condition) -> str:
+    """`tenure ≤ 15`, `Contract is One year or Two year`, `Age is missing`."""
+    missing = ["missing"] if _names_blanks(taken) else []
+    if not taken.has_range:
+        return (
+            f"{field.title} is {listed([*map(field.shown, taken.values), *missing], 'or') or 'none of these'}"
+        )
+    verb = " is" if (taken.low, taken.high) == (-inf, inf) else ""
+    return f"{field.title}{verb} {' or '.join([_range_text(field, taken), *missing])}"
+
+
+def conditions_text(fields: dict[str, Field], conditions: Iterable[Condition]) -> list[str]:
+    """A phrase for each column, with the conditions on it merged."""
+    return [condition_text(fields[taken.column], taken) for taken in merged(conditions)]
+
+
+def rule(model: Model, node_id: int) -> str:
+    """The path to a node as one sentence."""
+    phrases = conditions_text(model.fields, model.tree.conditions(node_id))
+    if len(phrases) > 1:
+        phrases = [f"({phrase})" if " or " in phrase else phrase for phrase in phrases]
+    return " and ".join(phrases) or "All rows"
+
+
+def prediction_text(model: Model, node: Node) -> str:
+    prediction = model.prediction(node)
+    return model.target.shown(prediction) if isinstance(prediction, str) else amount(prediction)
+
+
+def impurity_name(model: Model) -> str:
+    """What a node's impurity is called. CHAID has none of its own, so its nodes show Gini."""
+    if model.is_regression:
+        return "Variance"
+    return "Entropy" if model.settings.criterion == "entropy" else "Gini"

@@ -1,0 +1,1 @@
+"""The window: a front end to the engine."""
