@@ -1,0 +1,132 @@
+"""A Picture is a size and plain shapes. Trees and charts are both drawn with them.
+
+Lengths are in units of 1/96 inch, from the top left. A colour is "#rrggbb", or "" for none.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+UNITS_PER_INCH = 96
+POINTS_PER_UNIT = 72 / UNITS_PER_INCH
+DASH = (4.0, 3.0)  # the lengths of a dash and of the gap after it
+HATCH_GAP = 5.0
+
+Point = tuple[float, float]
+Align = Literal["left", "centre", "right"]
+Hatch = Literal["", "/", "\\", "|", "-", "/\\", "|-"]
+
+
+class Rect(Struct, frozen=True):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str = ""
+    stroke: str = ""
+    stroke_width: float = 1.0
+    radius: float = 0.0
+    dashed: bool = False
+    hatch: Hatch = ""  # lines across the fill, in the stroke's colour
+
+
+class Circle(Struct, frozen=True):
+    x: float
+    y: float
+    radius: float
+    fill: str = ""
+    stroke: str = ""
+    stroke_width: float = 1.0
+
+
+class Line(Struct, frozen=True):
+    """Straight pieces through two points or more."""
+
+    points: tuple[Point, ...]
+    stroke: str
+    stroke_width: float = 1.0
+    dashed: bool = False
+
+
+class Curve(Struct, frozen=True):
+    """A cubic Bézier curve: its start, two control points and its end."""
+
+    points: tuple[Point, Point, Point, Point]
+    stroke: str
+    stroke_width: float = 1.0
+    dashed: bool = False
+
+
+class Polygon(Struct, frozen=True):
+    points: tuple[Point, ...]
+    fill: str
+
+
+class Text(Struct, frozen=True):
+    """One line of plain text. `y` is the middle of its capitals, and `align` says where `x` lies."""
+
+    x: float
+    y: float
+    text: str
+    fill: str
+    size: int = 12
+    bold: bool = False
+    align: Align = "left"
+    upward: bool = False  # turned about (x, y) to read from bottom to top
+
+    @property
+    def drop(self) -> float:
+        """How far the baseline lies below `y`."""
+        return 0.364 * self.size
+
+    def start(self, width: float) -> float:
+        """Where text of this width begins, relative to `x`."""
+        return -width * {"left": 0.0, "centre": 0.5, "right": 1.0}[self.align]
+
+
+class Group(Struct, frozen=True):
+    """Shapes that are scaled and then moved together."""
+
+    shapes: tuple["Shape", ...]
+    x: float = 0.0
+    y: float = 0.0
+    scale: float = 1.0
+    opacity: float = 1.0
+
+
+Shape = Rect | Circle | Line | Curve | Polygon | Text | Group
+
+
+class Picture(Struct, frozen=True):
+    """Later shapes cover earlier ones."""
+
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+    background: str = "#ffffff"
+    title: str = ""  # for the file's properties and for screen readers; it isn't drawn
+
+
+def texts(shapes: Iterable[Shape], scale: float = 1.0) -> Iterator[tuple[Text, float]]:
+    """Every text, with the scale at which it is drawn."""
+    for shape in shapes:
+        if isinstance(shape, Text):
+            yield shape, scale
+        elif isinstance(shape, Group):
+            yield from texts(shape.shapes, scale * shape.scale)
+
+
+def hatch_lines(rect: Rect) -> Iterator[Line]:
+    """A hatch as real lines: Qt's brush patterns are bitmaps, which vanish at a high resolution."""
+    width, height = rect.width, rect.height
+    for mark in rect.hatch:
+        reach = {"|": width, "-": height}.get(mark, width + height)
+        for step in range(1, int(reach / HATCH_GAP) + 1):
+            at = step * HATCH_GAP
+            if mark in "|-":
+                ends = [(at, 0.0), (at, height)] if mark == "|" else [(0.0, at), (width, at)]
+            else:
+                ends = [(x, at - x) for x in (max(0.0, at - height), min(at, width))]
+            points = tuple((rect.x + x, rect.y + (height - y if mark == "\\" else y)) for x, y in ends)
+            yield Line(points, rect.stroke, 0.8)
