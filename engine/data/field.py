@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Kind = Literal["number", "date", "category"]
 Clock = Literal["date", "datetime", "time"]
+Mark = Literal[".", ","]
 
 
 class Field(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -19,6 +20,8 @@ class Field(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     ordered: bool = False
     spellings: dict[str, tuple[str, ...]] = {}  # each value's other spellings in the file
     blank_spellings: tuple[str, ...] = ()  # the cells that were read as blanks, besides empty ones
+    decimal: Mark | None = None  # the decimal mark and date order that the file had, where it showed one
+    day_first: bool | None = None
     label: str = ""
     value_labels: dict[str, str] = {}
 

@@ -1,9 +1,64 @@
 """The choices that turn a file into a table."""
 
-from msgspec import Struct
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from engine.data.field import Kind, Mark
+
+Test = Literal["is", "is not", "<", "≤", ">", "≥", "is missing", "is not missing"]
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 
 
-class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class _Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Choices(_Value, frozen=True, kw_only=True):
+    """How one column is read and prepared."""
+
+    kind: Kind | None = None
+    decimal: Mark | None = None
+    day_first: bool | None = None
+    blanks: tuple[str, ...] = ()  # codes for a missing value, such as 999
+    keep_case: bool = False
+    cuts: tuple[float, ...] = ()  # turn a number into classes
+    merges: dict[str, str] = {}  # the class that a value joins
+    order: tuple[str, ...] = ()
+    label: str = ""
+    value_labels: dict[str, str] = {}
+
+
+class RowFilter(_Value, frozen=True):
+    """A condition that rows must meet. Numbers and dates in `values` are as the user typed them."""
+
+    column: str
+    test: Test
+    values: tuple[str, ...] = ()
+
+
+class Recipe(_Value, frozen=True, kw_only=True):
     """A choice that is left unset is decided from the file."""
 
     sheet: str | None = None
+    header_row: Annotated[int, Meta(ge=0)] | None = None  # counted from 1; 0 if there is no header
+    separator: Annotated[str, Meta(min_length=1, max_length=1)] | None = None
+    encoding: str | None = None
+    decimal: Mark | None = None
+    day_first: bool | None = None
+    blanks: tuple[str, ...] = ()  # in every column
+    keep_all_rows: bool = False  # even those that look like units, totals or footnotes
+    columns: dict[str, Choices] = {}
+    filters: tuple[RowFilter, ...] = ()
+
+    def choices(self, column: str) -> Choices:
+        return self.columns.get(column) or Choices()
+
+    def changed(self, **changes: Any) -> "Recipe":
+        return replace(self, **changes)
+
+    def with_column(self, column: str, **changes: Any) -> "Recipe":
+        columns = {**self.columns, column: replace(self.choices(column), **changes)}
+        return replace(self, columns={name: each for name, each in columns.items() if each != Choices()})
