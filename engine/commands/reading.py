@@ -2,15 +2,14 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from math import isnan
 from pathlib import Path
 from typing import Any, get_args
 
 from engine.data.field import Kind
 from engine.data.recipe import SEPARATORS, Recipe, RowFilter, Test
-from engine.data.table import BLANK, Column, Table
+from engine.data.table import Column, Table
 from engine.errors import UserError
-from engine.wording import counted, exact, listed, value_text
+from engine.wording import counted, exact, listed
 
 MARKS = {"point": ".", "comma": ","}
 DATE_ORDERS = {"day-first": True, "month-first": False}
@@ -140,12 +139,8 @@ def inspect(args: Namespace) -> None:
 
 
 def _cell(column: Column, row: int) -> float | str | None:
-    value = column.data[row].item()
-    if column.is_category:
-        return None if value == BLANK else column.field.values[value]
-    if isnan(value):
-        return None
-    return value_text(column.field, value) if column.field.kind == "date" else float(value)
+    text = column.text(row)
+    return float(text) if text and column.field.kind == "number" else text or None
 
 
 def _print_for_people(table: Table, columns: list[dict[str, Any]], preview: list[list[Any]]) -> None:

@@ -1,16 +1,21 @@
 """A table of typed, read-only columns."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.data.field import Field
 from engine.data.recipe import Recipe
+from engine.data.remarks import Question
 from engine.errors import UserError
+
+if TYPE_CHECKING:
+    from engine.data.origin import Origin
 
 Rows = NDArray[np.int32]
 """Positions in a table, ascending."""
@@ -40,6 +45,15 @@ class Column:
     def blanks(self) -> NDArray[np.bool_]:
         return np.asarray(self.data == BLANK if self.is_category else np.isnan(self.data))
 
+    def text(self, row: int) -> str:
+        """A cell as labels write it; empty for a blank."""
+        from engine.wording import value_text
+
+        value = self.data[row].item()
+        if self.is_category:
+            return "" if value == BLANK else self.field.values[value]
+        return "" if np.isnan(value) else value_text(self.field, value)
+
     @cached_property
     def codes(self) -> dict[str, int]:
         """Each category value's number in `data`."""
@@ -52,7 +66,9 @@ class Table:
     name: str = ""  # the file's name, for people
     path: Path | None = None
     recipe: Recipe = Recipe()  # noqa: RUF009 (frozen)
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what reading decided, the questions' texts among them
+    questions: tuple[Question, ...] = ()  # what is ambiguous
+    origin: "Origin | None" = None
 
     def __len__(self) -> int:
         return len(self.columns[0].data)
@@ -62,14 +78,33 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         """The column that a user means by `name`: letter case and outer spaces don't matter."""
-        if name in self._by_name:
-            return self._by_name[name]
-        for column in self.columns:
-            if column.name.casefold() == name.strip().casefold():
-                return column
-        names = ", ".join(column.name for column in self.columns[:30])
-        raise UserError(f"There is no column “{name}”. The columns are: {names}.")
+        return self._by_name[column_named(name, self._by_name)]
+
+    @cached_property
+    def raw(self) -> "Origin":
+        """The cells that the table was typed from."""
+        from engine.data.origin import written_out
+
+        return self.origin or written_out(self.columns)
+
+    @cached_property
+    def cells(self) -> Any:
+        """The user's cells as they were: a pyarrow table of strings, row for row with this one."""
+        return self.raw.cells()
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+
+def match(name: str, names: Collection[str]) -> str | None:
+    """The one of `names` that a user means: letter case and outer spaces don't matter."""
+    if name in names:
+        return name
+    return next((each for each in names if each.casefold() == name.strip().casefold()), None)
+
+
+def column_named(name: str, names: Collection[str]) -> str:
+    if (found := match(name, names)) is None:
+        raise UserError(f"There is no column “{name}”. The columns are: {', '.join([*names][:30])}.")
+    return found

@@ -1,0 +1,87 @@
+"""What the preview suggests about a table: the column to predict, and columns that give it away."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.data.table import Column, Table
+
+MOST_CLASSES = 100
+MOST_WHOLE_CLASSES = 10
+SAMPLE = 20_000  # rows
+FEWEST_ROWS = 30  # in a smaller table, a perfect split is no surprise
+NEARLY_PERFECT = 0.95  # the share of the target's variation that one column explains
+TARGET_WORDS = (
+    r"target|label|outcome|class(es)?|^y$|response",
+    r"churn|default|surviv|fraud|diagnos|disease|died|death|attrition|exited|approved|purchased|result|risk",
+    r"species|variety|status|quality|^play|^num$",
+)
+
+
+def _sampled(table: Table) -> slice | NDArray[np.intp]:
+    if len(table) <= SAMPLE:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(len(table), SAMPLE, replace=False))
+
+
+def likely_target(table: Table) -> str:
+    """A column that is named like an outcome, or else the last one with a few classes."""
+    rows = _sampled(table)
+
+    def appeal(position: int) -> tuple[bool, int, bool, bool, int]:
+        column = table.columns[position]
+        values = np.unique(column.data[rows][~column.blanks()[rows]])
+        is_usable = len(values) > 1 and column.field.kind != "date"
+        is_usable &= not column.is_category or len(values) <= min(MOST_CLASSES, max(2, len(table) // 2))
+        has_classes = len(values) <= MOST_WHOLE_CLASSES and bool((values % 1 == 0).all())
+        named = [bool(re.search(words, column.name, re.IGNORECASE)) for words in TARGET_WORDS]
+        is_last = position == len(table.columns) - 1
+        # A name alone is not enough: Pclass and "default" are often predictors beside a last column "y".
+        fit = 2 * any(named[:2]) + named[2] + (len(values) == 2) + 2 * is_last + 2 * has_classes
+        return is_usable, fit, has_classes, any(named), position
+
+    return table.columns[max(range(len(table.columns)), key=appeal)].name
+
+
+def giveaways(table: Table, target: str) -> list[str]:
+    """The columns that predict the target almost perfectly on their own."""
+    rows = _sampled(table)
+    goal = table[target]
+    known = ~goal.blanks()[rows]
+    values = goal.data[rows][known]
+    distinct, classes = np.unique(values, return_inverse=True)
+    if len(values) < FEWEST_ROWS or len(distinct) < 2 or (goal.is_category and len(distinct) > MOST_CLASSES):
+        return []
+    if goal.is_category or len(distinct) <= MOST_WHOLE_CLASSES:
+        outcome = np.eye(len(distinct), dtype=np.float32)[classes]
+    else:
+        outcome = (values / np.abs(values).max())[:, None]
+    outcome = outcome - outcome.mean(axis=0)
+    return [
+        column.name
+        for column in table.columns
+        if column is not goal and _explained(column, column.data[rows][known], outcome) >= NEARLY_PERFECT
+    ]
+
+
+def _explained(column: Column, data: NDArray[np.float64], outcome: NDArray[np.float64]) -> float:
+    """The share of the variation that goes when each row is predicted by the others in its group.
+    Leaving the row itself out keeps identifiers from looking perfect."""
+    if not column.is_category:
+        filled = np.sort(data[~np.isnan(data)])
+        if len(edges := np.unique(filled)) > (most := min(len(data) // 5, 200)):
+            edges = np.unique(np.append(filled[:: len(filled) // most + 1], _class_edges(data, outcome)))
+        data = np.where(np.isnan(data), -1, np.searchsorted(edges, data, "right"))
+    _, groups, sizes = np.unique(data, return_inverse=True, return_counts=True)
+    others = np.maximum(sizes - 1, 1)[groups]
+    error = sum(
+        ((each - (np.bincount(groups, each)[groups] - each) / others) ** 2).sum() for each in outcome.T
+    )
+    return float(1 - error / (outcome**2).sum())
+
+
+def _class_edges(data: NDArray[np.float64], outcome: NDArray[np.float64]) -> list[float]:
+    """Where each class begins, so that a rare class is not lost inside an interval."""
+    members = (data[(each > 0) & ~np.isnan(data)] for each in outcome.T)
+    return [values.min() for values in members if len(values)]

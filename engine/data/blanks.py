@@ -1,0 +1,35 @@
+"""The texts that stand for a missing value."""
+
+import pyarrow as pa
+
+ERRORS = (
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"),
+    *("#GETTING_DATA", "#FIELD!", "#BLOCKED!", "#UNKNOWN!", "#CONNECT!", "#BUSY!", "#PYTHON!"),
+    *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#N/D", "#¡VALOR!", "#¡DIV/0!", "#N/B"),
+)
+ALWAYS = ("", "?", *ERRORS)
+MARKERS = tuple(
+    dict.fromkeys(
+        spelling
+        for marker in (
+            "NA",
+            "N/A",
+            "N.A.",
+            "NaN",
+            "NaT",
+            "<NA>",
+            "null",
+            "\\N",
+            "-",
+            "--",
+            "–",
+            "—",
+            ".",
+            "..",
+        )
+        for spelling in (marker, marker.lower(), marker.upper(), marker.title())
+    )
+)
+"""Blanks among numbers and dates. Among categories they may be real values, such as the region NA."""
+
+WORDS = pa.array([*ALWAYS, *MARKERS])

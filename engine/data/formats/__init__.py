@@ -1,0 +1,1 @@
+"""A reader for each family of file formats. Each gives raw cells as text."""

@@ -1,0 +1,171 @@
+"""Text with a separator between its cells."""
+
+import csv
+import io
+import locale
+import re
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import chardet
+import clevercsv
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data.formats.limits import check_size, long_row
+from engine.data.formats.waiting import awaited
+from engine.data.grid import Grid, Source, grid_of, passing
+from engine.data.recipe import Recipe
+from engine.errors import UserError
+from engine.progress import Progress, part
+
+UTFS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
+BLOCK = 1 << 20
+SNIFFED = 1 << 14
+NOT_TEXT = "It is not a table, or it is damaged. Save it again as CSV or as an Excel workbook."
+
+
+@dataclass
+class _Survey:
+    """What one pass over the bytes shows."""
+
+    head: bytes = b""
+    foreign: bytes = b""  # the stretches that hold anything but ASCII
+    size: int = 0
+    lines: int = 0
+    has_quotes: bool = False
+    has_nuls: bool = False
+
+
+def read_delimited(content: Path | bytes, recipe: Recipe, progress: Progress, usual: Recipe) -> Grid:
+    """`usual` holds the choices made for an earlier file, which count where this one is ambiguous."""
+    survey = _survey(content, part(progress, 0, 0.15))
+    encoding = recipe.encoding or _encoding(survey, usual.encoding or CODE_PAGE)
+    is_guess = not recipe.encoding and not encoding.startswith("utf")
+    try:
+        head = survey.head.decode(encoding, "ignore").lstrip("\ufeff")
+    except LookupError:
+        raise UserError(f"“{encoding}” is not the name of an encoding. Try utf-8 or cp1252.") from None
+    if "\0" in head or (survey.has_nuls and b"\0" not in survey.head):
+        raise UserError(NOT_TEXT)
+    if re.match(r'\s*(<[?!]|<(html|table)\b|\{\s*"|\[\s*[\[{]|\{\\rtf)', head, re.IGNORECASE):
+        raise UserError(
+            "It holds a web page, XML or JSON, not a table. Save it as CSV or as an Excel workbook."
+        )
+
+    dialect = _dialect(head, recipe.separator or _separator(head) or usual.separator or ",")
+    csv.field_size_limit(2**31 - 1)
+    widths = [len(row) for row in csv.reader(io.StringIO(head, newline=""), **dialect)]
+    width = Counter(filter(None, reversed(widths))).most_common(1)[0][0] if any(widths) else 1
+    check_size(survey.lines - 1, width)
+    check_size(survey.lines // 2, max(widths, default=0))
+
+    def parse() -> list[Any]:
+        frame = pd.read_csv(
+            io.BytesIO(content) if isinstance(content, bytes) else content,
+            header=None,
+            names=range(max(widths, default=0) + 1),  # one to spare, for a stray separator at a row's end
+            dtype=pd.ArrowDtype(pa.string()),
+            na_filter=False,
+            skip_blank_lines=False,
+            compression=None,
+            encoding=encoding,
+            encoding_errors="replace" if is_guess else "strict",
+            **dialect,
+        )
+        return [pa.array(cells) for _, cells in frame.items()]
+
+    try:
+        columns = awaited(parse, part(progress, 0.15, 0.8), survey.size / 3e8)
+    except UnicodeError:
+        raise UserError(f"Its text is not in the {encoding} encoding. Choose another encoding.") from None
+    except pd.errors.ParserError as error:
+        raise UserError(_parser_trouble(str(error))) from None
+    words = re.findall(rb"[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*", survey.foreign[:BLOCK]) if is_guess else []
+    source = Source(
+        separator=dialect["delimiter"],
+        encoding=encoding,
+        doubtful_words=tuple(word[:24] for word in dict.fromkeys(words))[:3],
+        width=width,
+        short_first_row=widths[:1] == [width - 1],
+    )
+    grid = grid_of(columns, source)
+    if survey.has_quotes and survey.lines > len(grid):
+        _refuse_folded_rows(grid, dialect["delimiter"], width)
+    return grid
+
+
+def _survey(content: Path | bytes, progress: Progress) -> _Survey:
+    survey, foreign = _Survey(), []
+    with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
+        survey.size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        while block := file.read(BLOCK) + file.readline(BLOCK):
+            survey.head = survey.head or block
+            line_end = b"\n" if b"\n" in survey.head else b"\r"
+            survey.lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end[0]))
+            survey.has_quotes = survey.has_quotes or b'"' in block
+            survey.has_nuls = survey.has_nuls or b"\0" in block
+            if not block.isascii():
+                foreign.append(block)
+            check_size(survey.lines - 1, 1)
+            progress(file.tell() / survey.size)
+    survey.foreign = b"".join(foreign)
+    return survey
+
+
+def _encoding(survey: _Survey, code_page: str) -> str:
+    # ASCII reads the same in every candidate, so the detector is spared the stretches that hold nothing else.
+    evidence = survey.foreign or survey.head[:SNIFFED]
+    found = chardet.detect(
+        evidence
+        + b"\n" * (len(evidence) > 0 and not survey.has_nuls),  # or a last odd byte passes as cut UTF-8
+        max_bytes=len(evidence) + 1,
+        include_encodings=[*UTFS, code_page],
+        no_match_encoding=code_page,
+    )["encoding"]
+    if found is None:
+        raise UserError(NOT_TEXT)
+    return "utf-8" if found == "ascii" else found.lower()
+
+
+def _separator(head: str) -> str | None:
+    whole_lines = head if len(head) <= SNIFFED else head[:SNIFFED].rpartition("\n")[0] or head[:SNIFFED]
+    dialect = clevercsv.Sniffer().sniff(whole_lines, delimiters=[",", ";", "\t", "|"])
+    return str(dialect.delimiter) if dialect and dialect.delimiter else None
+
+
+def _dialect(head: str, separator: str) -> dict[str, Any]:
+    """Spaces after a separator are part of the user's cells, unless they stand before a quote."""
+    return {"delimiter": separator, "skipinitialspace": separator == " " or f'{separator} "' in head}
+
+
+def _stray_quote(row: int) -> str:
+    return f'A quotation mark (") in row {row} is not closed, so the rows after it run together. Remove or close it.'
+
+
+def _parser_trouble(message: str) -> str:
+    if found := re.search(r"EOF inside string starting at row (\d+)", message):
+        return _stray_quote(int(found[1]) + 1)
+    if found := re.search(r"fields in line (\d+)", message):
+        return long_row(int(found[1]))
+    if "out of memory" in message:
+        raise MemoryError
+    return NOT_TEXT
+
+
+def _refuse_folded_rows(grid: Grid, separator: str, width: int) -> None:
+    """Two stray quotes make one cell of the rows between them: the rest of a row, then whole rows."""
+    for index, column in enumerate(grid.columns[:width] if width > 1 else ()):
+        rows = np.flatnonzero(passing(column, lambda texts: pc.match_substring_regex(texts, r"[\r\n]")))
+        for row, text in zip(rows, column.take(rows).to_pylist(), strict=True):
+            counts = [line.count(separator) for line in re.split(r"[\r\n]+", text)]
+            has_whole_rows = all(count >= width - 1 for count in counts[1:-1])
+            if counts[0] == width - 1 - index and has_whole_rows and sum(counts) >= width - 1:
+                raise UserError(_stray_quote(row + 1))

@@ -1,0 +1,167 @@
+"""Decides from a whole column whether it holds numbers, dates or categories."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data import blanks
+from engine.data.dates import read_dates, read_plain_dates
+from engine.data.distinct import Distinct
+from engine.data.field import Field, Kind
+from engine.data.grid import Mask, Texts, matches, sample
+from engine.data.numbers import first_code, read_numbers, read_plain_numbers
+from engine.data.parsed import Parsed
+from engine.data.recipe import Choices, Recipe
+from engine.data.remarks import Answer, Question, Remark, quoted
+from engine.wording import counted
+
+MOST_STRAYS = 0.05
+GLANCE = 200  # texts that are tried before all of them are
+
+
+@dataclass(eq=False)
+class Draft:
+    """A column whose kind is known, before the rest of the file settles what is left open."""
+
+    name: str
+    cells: Distinct
+    choices: Choices
+    like: Field | None  # the column that a tree was built on
+    blank: Mask
+    marked: Mask  # NA and the like
+    kind: Kind = "category"
+    parsed: Parsed | None = None  # a category has one too, if its values are numbers
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def filled(self) -> Mask:
+        return ~(self.blank | self.marked)
+
+
+def drafted(name: str, column: Texts, choices: Choices, like: Field | None, recipe: Recipe) -> Draft:
+    cells = Distinct(column)
+    codes = [code.strip() for code in (*choices.blanks, *recipe.blanks)]
+    # A column of bare numbers has nothing to trim and no marker to look for.
+    bare = None if codes or (like and like.blank_spellings) else read_plain_numbers(_without(cells.raw, None))
+    if bare:
+        cells.texts = cells.raw
+        blank, marked = ~bare.readable, np.zeros(len(cells), dtype=bool)
+    else:
+        blank, marked = _blanks(cells, codes, like)
+    draft = Draft(name, cells, choices, like, blank, marked)
+    if choices.decimal:
+        bare = None
+    wanted = (
+        "number" if choices.cuts else like.kind if like else "category" if choices.merges else choices.kind
+    )
+    if wanted is None and choices.order:
+        wanted = "category"
+    if wanted == "date":
+        draft.kind, draft.parsed = wanted, _dates(draft, declared=True)
+    elif wanted == "number":
+        draft.kind, draft.parsed = wanted, bare or _numbers(draft)
+    elif draft.filled.any():
+        _infer(draft, bare, recipe, is_category=wanted == "category")
+    return draft
+
+
+def _without(texts: Texts, hidden: Mask | None) -> Texts:
+    """The texts with nulls in place of the hidden ones, or of the empty ones. No text is copied."""
+    shown = pc.not_equal(texts, "") if hidden is None else pa.array(~hidden)
+    if not shown.false_count:
+        return texts
+    padded = pa.concat_arrays([pa.repeat(False, texts.offset), shown])
+    buffers = [padded.buffers()[1], *texts.buffers()[1:]]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers, offset=texts.offset)
+
+
+def _blanks(cells: Distinct, codes: list[str], like: Field | None) -> tuple[Mask, Mask]:
+    found = pc.index_in(cells.texts, blanks.WORDS).fill_null(-1).to_numpy()
+    blank, marked = (found >= 0) & (found < len(blanks.ALWAYS)), found >= len(blanks.ALWAYS)
+    if codes:
+        # 999 also means 999.0, and "unknown" also "Unknown".
+        escaped = "|".join(rf"\Q{code}\E" for code in codes if "\\E" not in code)
+        blank |= cells.among(codes) | matches(cells.texts, rf"(?i)^(?:{escaped})(?:[.,]00?|\.0{{4,}})?$")
+    if like:
+        blank |= cells.among(text.strip() for text in like.blank_spellings)
+        known = cells.among(
+            [*like.values, *(text.strip() for texts in like.spellings.values() for text in texts)]
+        )
+        marked &= ~known
+    return blank, marked & ~blank
+
+
+def _numbers(draft: Draft) -> Parsed:
+    texts = _without(draft.cells.texts, ~draft.filled)
+    return (not draft.choices.decimal and read_plain_numbers(texts)) or read_numbers(texts)
+
+
+def _dates(draft: Draft, declared: bool = False) -> Parsed:
+    texts = _without(draft.cells.texts, ~draft.filled)
+    return read_plain_dates(texts) or read_dates(texts, declared)
+
+
+def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool) -> None:
+    cells, filled = draft.cells, draft.filled
+    some = None if bare else sample(cells.texts.filter(filled), GLANCE)
+    # A date or a number starts with a digit or a sign, or holds a month or a currency before one.
+    if some is not None and not matches(some, r"^[^\pL]*\d|^\pL{1,3}[$. ]|\d{4}$|[ ,-]\d\d$").any():
+        return
+    numbers = bare or (_numbers(draft) if len(cells) <= GLANCE or read_numbers(some).readable.any() else None)
+    if numbers and _fits(draft, numbers):
+        has_decimals = any(numbers.votes)
+        if code := None if has_decimals else first_code(cells.texts.filter(filled)):
+            if not is_category:
+                draft.remarks.append(
+                    f"“{draft.name}” holds codes such as “{code}”, so it is read as categories."
+                )
+            return
+        values = numbers.values(True)
+        is_yes_no = not ((values != 0) & (values != 1) & numbers.readable).any()
+        draft.kind, draft.parsed = "category" if is_category or is_yes_no else "number", numbers
+        return
+    if is_category:
+        draft.parsed = (
+            numbers if draft.like and not first_code(pa.array(draft.like.values, pa.string())) else None
+        )
+        return
+    dates = _dates(draft) if len(cells) <= GLANCE or read_dates(some).readable.any() else None
+    if dates and _fits(draft, dates):
+        draft.kind, draft.parsed = "date", dates
+    else:
+        draft.remarks += [
+            remark for parsed in (numbers, dates) if parsed and (remark := _near_miss(draft, parsed, recipe))
+        ]
+
+
+def _strays(draft: Draft, parsed: Parsed) -> Mask:
+    unread = ~parsed.readable if parsed.odd is None else ~parsed.readable | parsed.odd
+    return unread & draft.filled
+
+
+def _fits(draft: Draft, parsed: Parsed) -> bool:
+    total = draft.cells.count(draft.filled)
+    bounds = 0 if parsed.bounds is None else draft.cells.count(parsed.bounds & draft.filled)
+    return draft.cells.count(_strays(draft, parsed)) <= MOST_STRAYS * total and 2 * bounds < total
+
+
+def _near_miss(draft: Draft, parsed: Parsed, recipe: Recipe) -> Remark | None:
+    """Explain why a column that is mostly numbers or dates is read as categories."""
+    strays = _strays(draft, parsed)
+    count = draft.cells.count(strays)
+    if not 0 < 2 * count < draft.cells.count(draft.filled):
+        return None
+    words = draft.cells.listed(strays)
+    text = (
+        f"“{draft.name}” is read as categories, because it has {counted(count, 'cell')} "
+        f"with something other than a {parsed.kind}: {quoted(words)}."
+    )
+    if len(words) > 3 or len(draft.cells.listed(draft.filled & ~strays, 6)) < 6:
+        return text
+    answers = (
+        Answer("Keep as categories", recipe.with_column(draft.name, kind="category")),
+        Answer(f"Read as {parsed.kind}s", recipe.with_column(draft.name, kind=parsed.kind)),
+    )
+    return Question(text, answers, draft.name)

@@ -1,0 +1,145 @@
+"""A Table to and from Parquet, with its raw cells, so that a project needs no source file."""
+
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from msgspec import Meta, Struct
+
+from engine.data.field import Field
+from engine.data.formats.limits import check_size
+from engine.data.grid import Grid, Source, single
+from engine.data.origin import Origin
+from engine.data.recipe import Recipe
+from engine.data.remarks import Question
+from engine.data.table import BLANK, Column, Table
+from engine.errors import UserError
+from engine.progress import Progress, silent
+from engine.threads import spread
+
+Position = Annotated[int, Meta(ge=0)]
+DATES = (-62_135_596_800, 253_402_300_800)  # the years 1 to 9999, in seconds
+
+
+class TableInfo(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """All about a table but its rows."""
+
+    name: str
+    path: str | None = None
+    recipe: Recipe
+    fields: Annotated[tuple[Field, ...], Meta(min_length=1)]
+    notes: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
+    source: Source
+    names: tuple[str, ...]
+    places: tuple[Position, ...]
+    header: tuple[Position, ...]
+    skipped: dict[Position, str] = {}
+
+
+class Stored(NamedTuple):
+    info: TableInfo
+    values: bytes  # Parquet: each row's place among the cells, then a column for each field
+    cells: bytes  # Parquet: the file's cells as text
+
+
+def store_table(table: Table, progress: Progress = silent) -> Stored:
+    origin = table.raw
+    info = TableInfo(
+        name=table.name,
+        path=str(table.path) if table.path else None,
+        recipe=table.recipe,
+        fields=tuple(column.field for column in table.columns),
+        notes=table.notes,
+        questions=table.questions,
+        source=origin.grid.source,
+        names=origin.names,
+        places=origin.places,
+        header=origin.header,
+        skipped=origin.skipped,
+    )
+    values = [pa.array(origin.rows), *(_narrowed(column) for column in table.columns)]
+    parts = [values, list(origin.grid.columns)]
+    return Stored(info, *spread(lambda columns: _parquet(columns, progress), parts, len(table)))
+
+
+def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress = silent) -> Table:
+    """Raises UserError if the parts are damaged or don't belong together."""
+    try:
+        (places, *data), texts = spread(
+            lambda part: _columns(part, progress), [values, cells], len(cells) // 50
+        )
+        rows = _numbers(places, pa.types.is_int32)
+        grid = Grid(tuple(map(_checked_texts, texts)), info.source)
+        columns = tuple(_column(field, each) for field, each in zip(info.fields, data, strict=True))
+        _require(len(rows) > 0 and rows[0] >= 0 and rows[-1] < len(grid) and (np.diff(rows) > 0).all())
+        _require(len(info.names) == len(info.places) and max(info.places) < len(grid.columns))
+        _require(len({field.name for field in info.fields}) == len(columns))
+    except (pa.ArrowException, OSError, ValueError, MemoryError):
+        raise UserError("The table that is saved in it is damaged.") from None
+    origin = Origin(grid, info.names, info.places, rows, info.header, info.skipped)
+    path = Path(info.path) if info.path else None
+    return Table(columns, info.name, path, info.recipe, info.notes, info.questions, origin)
+
+
+def _narrowed(column: Column) -> Any:
+    """A category's codes in as few bytes as hold them."""
+    if column.is_category:
+        return pa.array(column.data.astype(np.min_scalar_type(-len(column.field.values) - 1)))
+    return pa.array(column.data)
+
+
+def _parquet(columns: list[Any], progress: Progress) -> bytes:
+    table = pa.table(columns, names=[str(index) for index in range(len(columns))])
+    repeating = [
+        f.name for f in table.schema if pa.types.is_dictionary(f.type) or f.type in (pa.int8(), pa.int16())
+    ]
+    schema = pa.schema([field.with_nullable(False) for field in table.schema])
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        sink, schema, compression="lz4", use_dictionary=repeating, write_statistics=False
+    ) as file:
+        step = max(30_000_000 // len(columns), 1)
+        for start in range(0, len(table), step):
+            progress(start / len(table))
+            file.write_table(pa.Table.from_arrays(table.slice(start, step).columns, schema=schema), step)
+    return bytes(sink.getvalue())
+
+
+def _columns(content: bytes, progress: Progress) -> list[Any]:
+    file = pq.ParquetFile(pa.BufferReader(content))
+    check_size(file.metadata.num_rows // 2, file.metadata.num_columns // 2)  # with room for titles and blanks
+    groups = []
+    for index in range(file.num_row_groups):
+        progress(index / file.num_row_groups)
+        groups.append(file.read_row_group(index))
+    return [single(column) for column in pa.concat_tables(groups).columns]
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _numbers(column: Any, has_type: Any) -> Any:
+    _require(has_type(column.type) and not column.null_count)
+    return column.to_numpy()
+
+
+def _checked_texts(column: Any) -> Any:
+    _require(column.type in (pa.string(), pa.dictionary(pa.int32(), pa.string())) and not column.null_count)
+    column.validate(full=True)
+    return column
+
+
+def _column(field: Field, data: Any) -> Column:
+    if field.kind == "category":
+        codes = _numbers(data, pa.types.is_signed_integer)
+        _require(codes.min() >= BLANK and codes.max() < len(field.values) == len(set(field.values)))
+        return Column(field, codes.astype(np.int32))
+    values = _numbers(data, pa.types.is_float64)
+    low, high = DATES if field.kind == "date" else (-np.finfo(float).max, np.inf)
+    _require(not ((values < low) | (values >= high)).any())
+    return Column(field, values)
