@@ -93,6 +93,9 @@ class Group(Struct, frozen=True):
     y: float = 0.0
     scale: float = 1.0
     opacity: float = 1.0
+    # For formats whose boxes can be edited:
+    name: str = ""  # of a group that is a Rect and what it holds
+    joins: tuple[str, ...] = ()  # the boxes, in order, that an edge runs through
 
 
 Shape = Rect | Circle | Line | Curve | Polygon | Text | Group
@@ -108,13 +111,33 @@ class Picture(Struct, frozen=True):
     title: str = ""  # for the file's properties and for screen readers; it isn't drawn
 
 
-def texts(shapes: Iterable[Shape], scale: float = 1.0) -> Iterator[tuple[Text, float]]:
-    """Every text, with the scale at which it is drawn."""
+class Frame(Struct, frozen=True):
+    """Where the shapes of a group lie in the whole picture."""
+
+    x: float = 0.0
+    y: float = 0.0
+    scale: float = 1.0
+
+    def point(self, x: float, y: float) -> Point:
+        return self.x + x * self.scale, self.y + y * self.scale
+
+    def within(self, group: Group) -> "Frame":
+        return Frame(*self.point(group.x, group.y), self.scale * group.scale)
+
+
+ORIGIN = Frame()
+
+
+def flattened(shapes: Iterable[Shape], frame: Frame = ORIGIN) -> Iterator[tuple[Shape, Frame]]:
+    """Every shape with its frame. A group comes before its members."""
     for shape in shapes:
-        if isinstance(shape, Text):
-            yield shape, scale
-        elif isinstance(shape, Group):
-            yield from texts(shape.shapes, scale * shape.scale)
+        yield shape, frame
+        if isinstance(shape, Group):
+            yield from flattened(shape.shapes, frame.within(shape))
+
+
+def texts(shapes: Iterable[Shape], frame: Frame = ORIGIN) -> list[tuple[Text, Frame]]:
+    return [(shape, at) for shape, at in flattened(shapes, frame) if isinstance(shape, Text) and shape.text]
 
 
 def hatch_lines(rect: Rect) -> Iterator[Line]:

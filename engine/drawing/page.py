@@ -1,0 +1,194 @@
+"""A tree on one page, with its title, legend and caption, in the arrangement that reads best there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import product
+from math import inf
+
+from engine.captions import caption
+from engine.drawing.cards import COMPACT, NARROW, ROOMY, Cards
+from engine.drawing.colouring import Colouring
+from engine.drawing.diagram import Diagram, Part
+from engine.drawing.legend import legend
+from engine.drawing.options import DEFAULTS, PAGES, SMALLEST_POINTS, Direction, PictureOptions
+from engine.drawing.palette import GREY, LIGHT
+from engine.drawing.picture import POINTS_PER_UNIT, Group, Picture, Point, Shape, Text
+from engine.drawing.text import isolated
+from engine.drawing.wrapping import wrap
+from engine.errors import UserError
+from engine.tree.model import Model
+from engine.tree.tree import ROOT
+from engine.wording import counted, rule
+
+LARGEST_SCALE = 1.25
+NARROWEST = 420  # leaves room for a caption under a very small tree
+SPACE = 12  # above and below the tree
+LONGEST_PARAGRAPH = 5000
+MOST_SQUEEZED = 200  # boxes; squeezing more would tangle them, and they still wouldn't fit
+# Shares of the tidy breadth and sizes of box, from the handsomest to the tightest.
+ARRANGEMENTS = ((1, ROOMY), *product((1, 0.9, 0.8, 0.7, 0.6, 0), (COMPACT, NARROW)))
+
+
+def tree_picture(model: Model, options: PictureOptions = DEFAULTS) -> Picture:
+    """All that the options ask for in one picture, however small its text becomes."""
+    composer = Composer(model, options)
+    return composer.picture(composer.chosen, composer.subtitle(composer.chosen))
+
+
+def default_title(model: Model) -> str:
+    return f"Decision tree for {model.target.title}"
+
+
+def leaf_counts(model: Model) -> dict[int, int]:
+    counts: dict[int, int] = {}
+    for node in reversed(list(model.tree)):
+        counts[node.id] = sum(map(counts.__getitem__, node.children)) or 1
+    return counts
+
+
+def hidden_leaves(count: int) -> str:
+    return f"+ {counted(count, 'leaf', 'leaves')}"
+
+
+@dataclass(frozen=True)
+class Fit:
+    diagram: Diagram
+    width: float
+    height: float
+    scale: float
+    room: Point  # for the diagram, in its own units
+
+    @property
+    def points(self) -> float:
+        return self.diagram.cards.metrics.text * self.scale * POINTS_PER_UNIT
+
+
+class Composer:
+    """Puts parts of one tree on pages. Exports are light whatever the window's theme."""
+
+    def __init__(self, model: Model, options: PictureOptions) -> None:
+        if options.branch is not None and options.branch not in model.tree:
+            raise UserError(f"The tree has no node {options.branch}. Each node shows its number after a #.")
+        self.model, self.options = model, options
+        self.page = PAGES[options.page or "free"]
+        self.least_points = SMALLEST_POINTS * self.page.magnify
+        self.leaves = leaf_counts(model)
+        self._title = default_title(model) if options.title is None else options.title
+        self._caption = caption(model)
+        self._colouring = Colouring(model, GREY if options.grey else LIGHT, options.shade)
+        self._cards = {
+            size: Cards(self._colouring, size, options.details) for size in (ROOMY, COMPACT, NARROW)
+        }
+
+    @cached_property
+    def chosen(self) -> Part:
+        """The branch and the depth that the options ask for."""
+        tree, top = self.model.tree, self.options.branch or ROOT
+        if self.options.depth is None:
+            return Part(top)
+        last = tree.depths[top] + self.options.depth
+        cut = (node.id for node in tree.subtree(top) if node.split and tree.depths[node.id] == last)
+        return Part(top, {node_id: hidden_leaves(self.leaves[node_id]) for node_id in cut})
+
+    def subtitle(self, part: Part, remark: str = "") -> str:
+        branch = "" if part.top == ROOT else f"Node #{part.top}: {rule(self.model, part.top)}"
+        return "  ·  ".join(filter(None, [remark, branch]))
+
+    def fits(self, part: Part, subtitle: str) -> Iterator[Fit]:
+        """Each arrangement on the better way up of the page."""
+        page = self.page
+        directions: list[Direction] = (
+            [self.options.direction] if self.options.direction else ["down", "right"]
+        )
+        sheets = [(page.width, page.height), (page.height, page.width)][: 1 + page.turns]
+        tidy = cache(lambda size, direction: Diagram(self._cards[size], direction, part))
+        for (squeeze, size), direction in product(ARRANGEMENTS, directions):
+            diagram = tidy(size, direction)
+            if squeeze < 1 and len(diagram.slots) > MOST_SQUEEZED:
+                continue
+            diagram = diagram.squeezed(squeeze) if squeeze < 1 else diagram
+            fits = [self._fit(diagram, subtitle, *sheet) for sheet in sheets]
+            yield max(fits, key=lambda fit: min(fit.scale, 1.0))
+
+    def _fit(self, diagram: Diagram, subtitle: str, width: float, height: float) -> Fit:
+        margins = 2 * self.page.margin
+        words = self._head(subtitle, width - margins).height + self._foot(diagram, width - margins).height
+        height = max(height, 1.3 * words + margins + 4 * SPACE)  # a long legend makes the page longer
+        across, down = width - margins, height - margins - words - 2 * SPACE
+        scale = min(across / diagram.width, down / diagram.height, LARGEST_SCALE * self.page.magnify)
+        return Fit(diagram, width, height, scale, (across / scale, down / scale))
+
+    def best_fit(self, part: Part, subtitle: str) -> Fit:
+        """A picture that is as large as its tree is arranged for a page too, where it will end up."""
+        tried = []
+        for fit in self.fits(part, subtitle):
+            tried.append(fit)
+            if fit.points >= self.least_points:
+                break
+        best = max(tried, key=lambda fit: fit.points)
+        if self.page is not PAGES["free"]:
+            return replace(best, diagram=best.diagram.stretched(*best.room))
+        diagram = best.diagram.stretched(inf, inf)
+        return replace(
+            best, diagram=diagram, width=max(diagram.width, NARROWEST) + 2 * self.page.margin, scale=1
+        )
+
+    def picture(self, part: Part, subtitle: str) -> Picture:
+        fit, margin = self.best_fit(part, subtitle), self.page.margin
+        diagram = fit.diagram
+        head, foot = self._head(subtitle, fit.width - 2 * margin), self._foot(diagram, fit.width - 2 * margin)
+        needed = 2 * (margin + SPACE) + head.height + diagram.height * fit.scale + foot.height
+        height = needed if self.page.is_trimmed else fit.height
+        top = margin + head.height + SPACE + min((height - needed) / 2, 60)
+        shapes = (
+            Group(head.shapes, margin, margin, self.page.magnify),
+            Group(diagram.shapes(), (fit.width - diagram.width * fit.scale) / 2, top, fit.scale),
+            Group(foot.shapes, margin, height - margin - foot.height, self.page.magnify),
+        )
+        background = "" if self.options.transparent else self._colouring.palette.paper
+        return Picture(fit.width, height, shapes, background, self._title or default_title(self.model))
+
+    def _head(self, subtitle: str, width: float) -> "_Column":
+        palette, column = self._colouring.palette, _Column(width, self.page.magnify)
+        column.write(self._title, palette.ink, 18 if width > 400 else 14, bold=True)
+        column.write(isolated(subtitle), palette.muted, 11, most=600)
+        if self.options.legend:
+            column.add(legend(self._colouring, column.width))
+        return column
+
+    def _foot(self, diagram: Diagram, width: float) -> "_Column":
+        palette, column = self._colouring.palette, _Column(width, self.page.magnify)
+        for paragraph in self.options.caption.splitlines():
+            column.write(paragraph, palette.ink, 11)
+        if "notes" in self.options.details:
+            for node in (slot.node for slot in diagram.slots if slot.node.note):
+                column.write(isolated(f"Note on #{node.id}: {node.note}"), palette.ink, 10)
+        column.write(isolated(" ".join(self._caption)), palette.muted, 10)
+        return column
+
+
+class _Column:
+    """Paragraphs and pictures, one under another, to be drawn at `scale`."""
+
+    def __init__(self, width: float, scale: float) -> None:
+        self.width = width / scale
+        self.shapes: tuple[Shape, ...] = ()
+        self._scale = scale
+        self._y = 0.0
+
+    @property
+    def height(self) -> float:
+        return self._y * self._scale
+
+    def add(self, picture: Picture) -> None:
+        self.shapes += (Group(picture.shapes, 0, self._y),)
+        self._y += picture.height + 2
+
+    def write(
+        self, text: str, colour: str, size: int, bold: bool = False, most: int = LONGEST_PARAGRAPH
+    ) -> None:
+        if lines := wrap(text, min(self.width, 110 * size), size, bold, most):
+            step = 1.3 * size
+            shapes = (Text(0, step * (row + 0.5), line, colour, size, bold) for row, line in enumerate(lines))
+            self.add(Picture(self.width, step * len(lines), tuple(shapes)))

@@ -1,0 +1,103 @@
+"""A tree that is too large for one page: an overview, and then its branches with cross-references."""
+
+from dataclasses import replace
+
+from engine.drawing.diagram import Part
+from engine.drawing.options import PAGES, PictureOptions
+from engine.drawing.page import Composer, hidden_leaves
+from engine.drawing.picture import Picture
+from engine.progress import Progress, silent
+from engine.tree.model import Model
+
+MOST_LEAVES = 80  # no page holds more, so larger branches needn't be tried
+LONGEST_REMARK = "Page 888 of 888, continued from page 888"
+
+
+def tree_pages(model: Model, options: PictureOptions, progress: Progress = silent) -> list[Picture]:
+    """One page, or as many as keep the text readable."""
+    composer = Composer(model, options)
+    chosen, cutter = composer.chosen, _Cutter(composer)
+    if options.one_page or composer.page is PAGES["free"] or cutter.fits_whole(chosen.top, ""):
+        return [composer.picture(chosen, composer.subtitle(chosen))]
+    parts: list[Part] = []
+    waiting = [chosen.top]
+    while waiting:
+        progress(len(parts) / (len(parts) + len(waiting)) / 2)
+        found = cutter.parts(waiting.pop())
+        parts += found
+        waiting += reversed([node_id for part in found for node_id in cutter.continued(part)])
+    starts = {part.top: number for number, part in reversed(list(enumerate(parts, 1)))}
+    sources = {node_id: number for number, part in enumerate(parts, 1) for node_id in cutter.continued(part)}
+    pages = []
+    for number, part in enumerate(parts, 1):
+        progress(0.5 + number / len(parts) / 2)
+        links = {node_id: cutter.link(node_id, starts[node_id]) for node_id in cutter.continued(part)}
+        origin = f", continued from page {sources[part.top]}" if part.top in sources else ": overview"
+        subtitle = composer.subtitle(part, f"Page {number} of {len(parts)}{origin}")
+        pages.append(composer.picture(replace(part, closed={**part.closed, **links}), subtitle))
+    return pages
+
+
+class _Cutter:
+    def __init__(self, composer: Composer) -> None:
+        self._composer, self._tree = composer, composer.model.tree
+        self._left_out = composer.chosen.closed
+        self._whole: dict[int, bool] = {}
+        self._leaves: dict[int, int] = {}  # as shown: a node whose branches are left out is one
+        for node in reversed(list(self._tree)):
+            beneath = () if node.id in self._left_out else node.children
+            self._leaves[node.id] = sum(self._leaves[child] for child in beneath) or 1
+
+    def link(self, node_id: int, page: int) -> str:
+        return f"{hidden_leaves(self._composer.leaves[node_id])} on page {page}"
+
+    def continued(self, part: Part) -> list[int]:
+        """The nodes whose branches are on later pages, in the tree's order."""
+        return [node_id for node_id in part.closed if node_id not in self._left_out]
+
+    def fits_whole(self, top: int, remark: str = LONGEST_REMARK) -> bool:
+        if top not in self._whole:
+            self._whole[top] = self._leaves[top] <= MOST_LEAVES and self._fits(self._part(top, []), remark)
+        return self._whole[top]
+
+    def parts(self, top: int) -> list[Part]:
+        """The pages that start at a node: one, unless even its own branches are too many."""
+        if self.fits_whole(top):
+            return [self._part(top, [])]
+        children, parts, start = self._tree[top].children, [], 0
+        while start < len(children):
+            end = start + 1
+            while end < len(children) and self._fits(self._fan(top, range(start, end + 1))):
+                end += 1
+            parts.append(self._filled(self._fan(top, range(start, end))))
+            start = end
+        return parts
+
+    def _fan(self, top: int, branches: range) -> Part:
+        return self._part(top, [self._tree[top].children[branch] for branch in branches], branches)
+
+    def _filled(self, part: Part) -> Part:
+        """Opens what would need several pages, largest first; then takes in small branches, to save pages."""
+        tried: set[int] = set()
+        while untried := [node_id for node_id in self.continued(part) if node_id not in tried]:
+            large = [node_id for node_id in untried if not self.fits_whole(node_id)]
+            size = self._leaves.__getitem__
+            opened = max(large, key=size) if large else min(untried, key=size)
+            tried.add(opened)
+            stubs = self.continued(part)
+            at = stubs.index(opened)
+            stubs[at : at + 1] = self._tree[opened].children if large else ()
+            trial = self._part(part.top, stubs, part.branches)
+            if len(stubs) <= MOST_LEAVES and self._fits(trial):
+                part = trial
+        return part
+
+    def _part(self, top: int, stubs: list[int], branches: range | None = None) -> Part:
+        links = {node_id: self.link(node_id, 888) for node_id in stubs if self._leaves[node_id] > 1}
+        return Part(top, {**links, **self._left_out}, branches)
+
+    def _fits(self, part: Part, remark: str = LONGEST_REMARK) -> bool:
+        least = self._composer.least_points
+        return any(
+            fit.points >= least for fit in self._composer.fits(part, self._composer.subtitle(part, remark))
+        )
