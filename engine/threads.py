@@ -1,8 +1,10 @@
 """Spreads work that releases the GIL over the computer's cores."""
 
 import os
-from collections.abc import Callable, Iterable
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -19,3 +21,15 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> 
     # A pool for each call, so that nested calls can't starve each other.
     with ThreadPoolExecutor(CORES) as pool:
         return list(pool.map(work, items))
+
+
+def spread_evenly(
+    work: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int]
+) -> list[Result]:
+    """For many items of unequal size: each core gets one run of them, with an equal share of rows."""
+    reached = list(accumulate(sizes))
+    ends = [bisect(reached, reached[-1] * core / CORES) for core in range(1, CORES)]
+    runs = [items[start:end] for start, end in pairwise([0, *ends, len(items)])]
+    # Small items spend their time in Python, where threads only get in each other's way.
+    size = reached[-1] if reached[-1] > 4000 * len(items) else 0
+    return [result for run in spread(lambda run: list(map(work, run)), runs, size) for result in run]

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from decimal import Decimal
-from math import inf
+from decimal import MIN_EMIN, Context, Decimal
+from itertools import pairwise
+from math import exp, inf, isclose, log
 
 from engine.data.field import Field
 from engine.splits.condition import Condition, condition, merged
+from engine.splits.settings import Measure
 from engine.splits.split import GroupSplit, Split
 from engine.tree.model import Model
 from engine.tree.tree import Node
 
 EPOCH = datetime(1970, 1, 1)
+WIDE = Context(Emin=MIN_EMIN)
+SCORE_NAMES: dict[Measure, str] = {
+    "gini": "Weighted Gini",
+    "entropy": "Weighted entropy",
+    "variance": "Weighted variance",
+    "chaid": "Adjusted p-value",
+}
 
 
 def exact(number: float) -> str:
@@ -31,6 +40,29 @@ def score(number: float, decimals: int = 3) -> str:
     if abs(number) >= 1000:
         return f"{number:,.{decimals - 3}f}"
     return f"{number:.{decimals - 1}e}" if 1e-12 < abs(number) < 5e-4 else f"{number + 0.0:.{decimals}f}"
+
+
+def measured(measure: Measure, number: float, decimals: int = 3) -> str:
+    """A split's score. CHAID's is the log of a p-value that may be too small for a float."""
+    if measure != "chaid":
+        return score(number, decimals)
+    return (
+        f"{exp(min(number, 0)):.{decimals}f}"
+        if number > log(0.001)
+        else f"{Decimal(number).exp(WIDE):.{decimals - 2}e}"
+    )
+
+
+def distinct_scores(measure: Measure, numbers: Sequence[float]) -> list[str]:
+    """A ranking's scores to three decimals, or more where three would hide a difference."""
+    decimals = [3] * len(numbers)
+    for at, (first, second) in enumerate(pairwise(numbers)):
+        needed = next(
+            (n for n in range(3, 13) if measured(measure, first, n) != measured(measure, second, n)), 3
+        )
+        if not isclose(first, second, rel_tol=1e-11):
+            decimals[at], decimals[at + 1] = max(decimals[at], needed), needed
+    return [measured(measure, number, places) for number, places in zip(numbers, decimals, strict=True)]
 
 
 def percent(share: float) -> str:

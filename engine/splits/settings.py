@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 Amount = Annotated[float, Meta(ge=0)]
 CriterionName = Literal["gini", "entropy", "chaid"]
+Measure = Literal["gini", "entropy", "chaid", "variance"]  # a CHAID score is the log of a p-value
 
 
 class _Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

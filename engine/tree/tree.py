@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.splits.condition import Condition, condition
+from engine.splits.settings import Measure
 from engine.splits.split import Split
 from engine.splits.summary import Summary
 
@@ -18,8 +19,9 @@ ROOT = 1
 class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Who chose a split, with the scores as they stood at the time."""
 
-    how: Literal["accepted", "overridden", "automatic"]
+    how: Literal["accepted", "overridden", "automatic", "copied"]
     score: float
+    measure: Measure = "gini"
     suggested: str | None = None  # the column that was suggested
     suggested_score: float | None = None
     reason: str = ""

@@ -1,0 +1,7 @@
+"""`export`."""
+
+from typing import Any
+
+
+def register(commands: Any) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""`predict` and `evaluate`."""
+
+from typing import Any
+
+
+def register(commands: Any) -> None:
+    pass
