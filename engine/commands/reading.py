@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from engine.data.field import Kind
 from engine.data.recipe import SEPARATORS, Recipe, RowFilter, Test
-from engine.data.table import Column, Table
+from engine.data.table import Column, Table, match
+from engine.data.typed import typed_number
 from engine.errors import UserError
 from engine.wording import counted, exact, listed
 
@@ -52,12 +53,6 @@ def _one_of(allowed: dict[str, Any], word: str) -> Any:
     return allowed[word.casefold()]
 
 
-def _number(text: str) -> float:
-    from engine.data.typed import typed_number
-
-    return typed_number(text)
-
-
 def _filters(args: Namespace) -> tuple[RowFilter, ...]:
     """Several `is` tests of one column are alternatives; all other tests must hold together."""
     filters: list[RowFilter] = []
@@ -87,28 +82,28 @@ def recipe_from(args: Namespace) -> Recipe:
         keep_all_rows=args.keep_all_rows,
         filters=_filters(args),
     )
-    for column, kind in args.kind:
-        recipe = recipe.with_column(column, kind=_one_of(KINDS, kind))
-    for column, mark in args.column_decimal:
-        recipe = recipe.with_column(column, decimal=_one_of(MARKS, mark))
-    for column, order in args.column_date_order:
-        recipe = recipe.with_column(column, day_first=_one_of(DATE_ORDERS, order))
-    for column, code in args.column_blank:
-        recipe = recipe.with_column(column, blanks=(*recipe.choices(column).blanks, code))
-    for (column,) in args.keep_case:
-        recipe = recipe.with_column(column, keep_case=True)
-    for column, cut in args.cut:
-        recipe = recipe.with_column(column, cuts=(*recipe.choices(column).cuts, _number(cut)))
-    for column, value, merged in args.merge:
-        recipe = recipe.with_column(column, merges={**recipe.choices(column).merges, value: merged})
-    for column, value in args.order:
-        recipe = recipe.with_column(column, order=(*recipe.choices(column).order, value))
-    for column, label in args.label:
-        recipe = recipe.with_column(column, label=label)
-    for column, value, label in args.value_label:
-        labels = {**recipe.choices(column).value_labels, value: label}
-        recipe = recipe.with_column(column, value_labels=labels)
+    for column, setting, value in _column_choices(args):
+        column = match(column, recipe.columns) or column
+        before = getattr(recipe.choices(column), setting)
+        if isinstance(value, tuple | dict):  # the option can be repeated
+            value = before | value if isinstance(value, dict) else before + value
+        recipe = recipe.with_column(column, **{setting: value})
     return recipe
+
+
+def _column_choices(args: Namespace) -> list[tuple[str, str, Any]]:
+    return [
+        *((column, "kind", _one_of(KINDS, kind)) for column, kind in args.kind),
+        *((column, "decimal", _one_of(MARKS, mark)) for column, mark in args.column_decimal),
+        *((column, "day_first", _one_of(DATE_ORDERS, order)) for column, order in args.column_date_order),
+        *((column, "blanks", (code,)) for column, code in args.column_blank),
+        *((column, "keep_case", True) for (column,) in args.keep_case),
+        *((column, "cuts", (typed_number(cut),)) for column, cut in args.cut),
+        *((column, "merges", {value: merged}) for column, value, merged in args.merge),
+        *((column, "order", (value,)) for column, value in args.order),
+        *((column, "label", label) for column, label in args.label),
+        *((column, "value_labels", {value: label}) for column, value, label in args.value_label),
+    ]
 
 
 def register(commands: Any) -> None:

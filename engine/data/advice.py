@@ -12,11 +12,12 @@ MOST_WHOLE_CLASSES = 10
 SAMPLE = 20_000  # rows
 FEWEST_ROWS = 30  # in a smaller table, a perfect split is no surprise
 NEARLY_PERFECT = 0.95  # the share of the target's variation that one column explains
-TARGET_WORDS = (
-    r"target|label|outcome|class(es)?|^y$|response",
-    r"churn|default|surviv|fraud|diagnos|disease|died|death|attrition|exited|approved|purchased|result|risk",
-    r"species|variety|status|quality|^play|^num$",
+OUTCOMES = re.compile(
+    r"target|label|outcome|(?<![a-z])class|^y$|response|churn|default|surviv|fraud|diagnos|disease|died|death"
+    r"|attrition|exited|approved|purchased|result|risk|species|variety|quality|^play|^(type|status)$",
+    re.IGNORECASE,
 )
+BOOKKEEPING = re.compile(r"(?<![a-z])(year|month|day|id|notes?|comments?|weight)$", re.IGNORECASE)
 
 
 def _sampled(table: Table) -> slice | NDArray[np.intp]:
@@ -29,17 +30,15 @@ def likely_target(table: Table) -> str:
     """A column that is named like an outcome, or else the last one with a few classes."""
     rows = _sampled(table)
 
-    def appeal(position: int) -> tuple[bool, int, bool, bool, int]:
+    def appeal(position: int) -> tuple[bool, int, int]:
         column = table.columns[position]
         values = np.unique(column.data[rows][~column.blanks()[rows]])
         is_usable = len(values) > 1 and column.field.kind != "date"
         is_usable &= not column.is_category or len(values) <= min(MOST_CLASSES, max(2, len(table) // 2))
         has_classes = len(values) <= MOST_WHOLE_CLASSES and bool((values % 1 == 0).all())
-        named = [bool(re.search(words, column.name, re.IGNORECASE)) for words in TARGET_WORDS]
         is_last = position == len(table.columns) - 1
-        # A name alone is not enough: Pclass and "default" are often predictors beside a last column "y".
-        fit = 2 * any(named[:2]) + named[2] + (len(values) == 2) + 2 * is_last + 2 * has_classes
-        return is_usable, fit, has_classes, any(named), position
+        named = 3 * bool(OUTCOMES.search(column.name)) - 3 * bool(BOOKKEEPING.search(column.name))
+        return is_usable, named + 2 * is_last + 2 * has_classes + (len(values) == 2), position
 
     return table.columns[max(range(len(table.columns)), key=appeal)].name
 

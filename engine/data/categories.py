@@ -30,11 +30,12 @@ class Categories:
 
 def keys(texts: Texts, keep_case: bool) -> Texts:
     """Texts with the same key are one value. One-letter codes keep their case."""
+    if keep_case:
+        return texts
     if not pc.all(pc.string_is_ascii(texts)).as_py():
-        texts = pc.replace_substring(pc.utf8_normalize(texts, "NFC"), "\xa0", " ")
-    return (
-        texts if keep_case else pc.if_else(pc.greater(pc.utf8_length(texts), 1), pc.utf8_lower(texts), texts)
-    )
+        texts = pc.utf8_normalize(texts, "NFKC")
+    words = pc.utf8_rtrim(pc.utf8_lower(texts), ".")
+    return pc.if_else(pc.greater(pc.utf8_length(words), 1), words, texts)
 
 
 def looked_up(values: Sequence[str], known: dict[str, str], keep_case: bool) -> list[str | None]:
@@ -100,8 +101,8 @@ def _commonest_spellings(draft: Draft, names: Texts, counts: NDArray[Any]) -> tu
     others = np.flatnonzero(commonest != np.arange(len(group)))
     pairs = (f"“{spellings[other]}” as “{spellings[commonest[other]]}”" for other in others[:2])
     draft.remarks.append(
-        f"In “{draft.name}”, matched the letter case of {counted(int(cells[others].sum()), 'cell')} "
-        f"to the commonest spelling: {', '.join(pairs)}{' and others' if len(others) > 2 else ''}."
+        f"In “{draft.name}”, gave {counted(int(cells[others].sum()), 'cell')} "
+        f"the commonest spelling, reading {', '.join(pairs)}{' and others' if len(others) > 2 else ''}."
     )
     return spellings.take(kept).to_pylist(), value_of[spelling_of]
 

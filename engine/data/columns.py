@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import asdict, replace
+from numpy.typing import NDArray
 
 from engine.data.categories import categories, looked_up
 from engine.data.conventions import Evidence, as_choice, convention, evidence_of
@@ -65,6 +66,7 @@ def _column(draft: Draft, evidence: Evidence, recipe: Recipe) -> Column:
     cells, parsed, choices = draft.cells, draft.parsed, draft.choices
     details: dict[str, Any] = {"kind": draft.kind}
     values = None
+    data: NDArray[Any]
     if parsed:
         draft.blank |= draft.marked
         first = convention(draft, parsed, evidence, recipe)

@@ -66,7 +66,7 @@ def convention(draft: Draft, parsed: Parsed, evidence: Evidence, recipe: Recipe)
     others = evidence.shown[parsed.kind]
     is_european = evidence.source.separator == ";" or evidence.shown["number"] == {False}
     if own is not None:
-        first, in_doubt = own or may_be_stored, True
+        first, in_doubt = own or (may_be_stored and parsed.votes[1] < parsed.ambiguous.sum()), True
     elif may_be_stored:
         return True
     elif len(others) == 1:

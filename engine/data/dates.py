@@ -18,7 +18,8 @@ EXCEL_EPOCH = date(1899, 12, 30).toordinal()
 LAST_SHORT_YEAR = 49  # 49 is 2049 and 50 is 1950, as in Windows
 
 PARTS = (
-    r"(?i)^(?P<day>.*?)(?:(?:^|[ T,:]|, | at | - )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"(?i)^(?P<day>.*?)(?:(?:^|[ T,:]|, | at | - )"
+    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     r"[\s\x{202f}\x{a0}]*(?:(?P<half>[ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?$"
 )
 MONTHS = (
@@ -118,8 +119,8 @@ def _day(text: str, bare_numbers: bool) -> tuple[float, float]:
     if re.fullmatch(r"\d{4}[-/]\d\d|\d\d?/(19|20)\d\d", text):  # a month
         year, month = sorted(re.split("[-/]", text), key=len, reverse=True)
         return (_seconds(year, month, 1),) * 2
-    parts = re.findall(r"[0-9]+|[^-/.,\s0-9]+", FILLER.sub(" ", text.lower())) if len(text) < 50 else []
-    figures = [part for part in parts if part.isascii() and part.isdigit()]
+    parts = re.findall(r"\d+|[^-/.,\s\d]+", FILLER.sub(" ", text.lower())) if len(text) < 50 else []
+    figures = [part for part in parts if part.isdecimal()]
     match figures, [_months().get(part) for part in parts if part not in figures]:
         case [year, month, day], [] if len(year) == 4:
             return (_seconds(year, month, day),) * 2

@@ -88,7 +88,7 @@ def _is_total(grid: Grid, head: Head, look: Look, index: int, rows: Rows) -> boo
     figures = np.flatnonzero(look.figures[index])
     if len(words) or len(above) < 3 or not 0 < len(figures) < head.usual.sum():
         return False
-    return all(_is_sum(grid, column, above, look.texts[index, column]) for column in figures)
+    return all(_is_sum(grid, int(column), above, look.texts[index, column]) for column in figures)
 
 
 def _is_sum(grid: Grid, column: int, above: Rows, text: str) -> bool:

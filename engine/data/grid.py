@@ -57,7 +57,7 @@ def grid_of(columns: Sequence[Texts], source: Source) -> Grid:
 
 
 def compact(column: Texts) -> Texts:
-    """Hold each text once, except in a column of ever-changing numbers, which parses faster than it hashes."""
+    """Hold each text once, except for ever-changing numbers, which are quicker to parse than to hash."""
     some = sample(column, 200).unique()
     if len(some) > 100 and matches(some, r"^[-\d.,e]*$").mean() > 0.9:
         return single(column)

@@ -1,9 +1,10 @@
 """Finds the header beneath titles and notes, and names the columns."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, count
 
 import numpy as np
 
@@ -50,13 +51,8 @@ def _is_data(head: Head, row: int) -> bool:
 
 def _could_name(head: Head, row: int) -> bool:
     is_names = not _is_data(head, row) or _has_years(head, row)
-    return is_names and 2 * head.counts[row] >= head.usual.sum() + (
-        head.counts[row] == 1 and _is_title(head, row)
-    )
-
-
-def _is_title(head: Head, row: int) -> bool:
-    return bool(head.filled[row, head.usual.argmax()])
+    is_title = head.counts[row] == 1 and head.filled[row, head.usual.argmax()]
+    return bool(is_names and not is_title and 2 * head.counts[row] >= head.usual.sum())
 
 
 def _repeats_below(head: Head, row: int) -> bool:
@@ -68,7 +64,7 @@ def _has_years(head: Head, row: int) -> bool:
     def years(index: int) -> int:
         return sum(bool(YEAR.fullmatch(text)) for text in head.texts[index, head.typed])
 
-    return years(row) == head.figures[row, head.typed].sum() > max(1, years(head.body[-1]))
+    return bool(years(row) == head.figures[row, head.typed].sum() > max(1, years(head.body[-1])))
 
 
 def _labels_figures(head: Head, row: int) -> bool:
@@ -99,9 +95,11 @@ def describes_columns(head: Head, row: int) -> bool:
     """Whether a row just under the header has words, such as units, where the data has figures."""
     if row >= len(head.rows) - 1 or not head.typed.any():
         return False
-    words = head.words[row, head.typed].sum()
-    if not words or head.figures[row, head.typed].any() or head.recurring(row)[~head.typed].any():
+    if head.figures[row, head.typed].any() or head.recurring(row)[~head.typed].any():
         return False
+    words = head.words[row, head.typed].sum()
+    if not words:
+        return {*head.texts[row]} - {""} <= {"-", "–"}
     is_bracketed = any(text[0] in "([" for text in head.texts[row, head.words[row]])
     return bool(words > 1 or is_bracketed or not head.words[row, ~head.typed].any())
 
@@ -122,7 +120,8 @@ def header_at(head: Head, row: int, with_above: bool, with_below: bool) -> Heade
 
 
 def _joined(upper: list[str], lower: list[str], used: list[bool]) -> list[str]:
-    groups = accumulate(upper, lambda group, text: text or group)  # a merged cell is held by its first column
+    # A merged cell is held by its first column.
+    groups: Iterator[str] = accumulate(upper, lambda group, text: text or group)
     repeats = Counter(lower)
     has_gaps = any(is_used and not text for text, is_used in zip(lower, used, strict=True))
     return [
@@ -135,15 +134,15 @@ def distinct_names(texts: list[str]) -> list[str]:
     """Names as typed. Blanks and repeats get ones that collide with no other."""
     texts = [re.sub(r"\s*[\r\n]\s*", " ", text) for text in texts]
     taken = {text.casefold() for text in texts}
-    copies: Counter[str] = Counter()
+    seen: set[str] = set()
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     names = []
     for position, text in enumerate(texts, 1):
         name = stem = text or f"Column {position}"
-        copies[stem] += 1
-        if not text or copies[stem] > 1:
+        if not text or text in seen:
             while name.casefold() in taken:
-                name = f"{stem} ({max(copies[stem], 2)})"
-                copies[stem] += name.casefold() in taken
+                name = f"{stem} ({next(numbers[stem])})"
             taken.add(name.casefold())
+        seen.add(text)
         names.append(name)
     return names

@@ -107,7 +107,7 @@ def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool)
     cells, filled = draft.cells, draft.filled
     some = None if bare else sample(cells.texts.filter(filled), GLANCE)
     # A date or a number starts with a digit or a sign, or holds a month or a currency before one.
-    if some is not None and not matches(some, r"^[^\pL]*\d|^\pL{1,3}[$. ]|\d{4}$|[ ,-]\d\d$").any():
+    if some is not None and not matches(some, r"^[^\pL]*\p{Nd}|^\pL{1,3}[$. ]|\d{4}$|[ ,-]\d\d$").any():
         return
     numbers = bare or (_numbers(draft) if len(cells) <= GLANCE or read_numbers(some).readable.any() else None)
     if numbers and _fits(draft, numbers):
@@ -141,17 +141,21 @@ def _strays(draft: Draft, parsed: Parsed) -> Mask:
     return unread & draft.filled
 
 
+def _bounds(draft: Draft, parsed: Parsed) -> int:
+    return 0 if parsed.bounds is None else draft.cells.count(parsed.bounds & draft.filled)
+
+
 def _fits(draft: Draft, parsed: Parsed) -> bool:
     total = draft.cells.count(draft.filled)
-    bounds = 0 if parsed.bounds is None else draft.cells.count(parsed.bounds & draft.filled)
-    return draft.cells.count(_strays(draft, parsed)) <= MOST_STRAYS * total and 2 * bounds < total
+    strays = draft.cells.count(_strays(draft, parsed))
+    return strays <= MOST_STRAYS * total and 2 * _bounds(draft, parsed) < total
 
 
 def _near_miss(draft: Draft, parsed: Parsed, recipe: Recipe) -> Remark | None:
     """Explain why a column that is mostly numbers or dates is read as categories."""
     strays = _strays(draft, parsed)
     count = draft.cells.count(strays)
-    if not 0 < 2 * count < draft.cells.count(draft.filled):
+    if not count or 2 * (count + _bounds(draft, parsed)) >= draft.cells.count(draft.filled):
         return None
     words = draft.cells.listed(strays)
     text = (

@@ -2,18 +2,25 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from engine.data.grid import Floats, Texts, mask, matches, sample
 from engine.data.parsed import Parsed
 
 GAPS = " '’\xa0\u2009\u202f"
-PARTS = rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{GAPS}]*\d)?)(?P<power>[eE][-+]?\d{{1,3}})?(?P<after>\D*|\s?\pL+[/\pL]*[23])$"
-CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩₺₪₫₴₦₱฿￥]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|[kK]r\.?|Rs\.?|zł|Kč"
+PARTS = (
+    rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{GAPS}]*\d)?)(?P<power>[eE][-+]?\d{{1,3}})?"
+    r"(?P<after>\D*|\s?[/\pL]*m[23])$"
+)
+CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥₹₽₩₺₪₫₴₦₱฿￥]|[kK]r\.?|Rs\.?|zł|Kč"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL"
+)
 BEFORE = re.compile(rf"(?P<bound>[<>]=?|[≤≥~≈])?(?P<sign>[-+(]?)(?P<currency>{CURRENCY})?(?P<late>[-(]?)")
 AFTER = re.compile(
     rf"(?:[.,]-?)?(?P<early>[-+)]?)(?:(?P<currency>{CURRENCY})|(?P<unit>%|[^\W\d][\w/.°%]*|°\w?|/\w+))?(?P<sign>[-+)]?)"
@@ -32,14 +39,18 @@ class _Dress(NamedTuple):
 
 
 def read_numbers(texts: Texts) -> Parsed:
+    if not pc.all(pc.string_is_ascii(texts)).as_py():  # full-width digits
+        texts = pc.if_else(
+            pc.match_substring_regex(texts, "[０-９]"), pc.utf8_normalize(texts, "NFKC"), texts
+        )
     parts = pc.extract_regex(texts, PARTS)
     before, digits, power, after = (part.fill_null("") for part in parts.flatten())
     around = pc.binary_join_element_wise(before, after, "\n").dictionary_encode()
     dresses = [_dress(*text.rsplit("\n", 1)) for text in around.dictionary.to_pylist()]
     worn = around.indices.to_numpy()
 
-    def each(values: list[bool] | list[int]) -> np.ndarray:
-        return np.array(values, dtype=None if values else bool)[worn]
+    def each(values: list[bool] | list[int]) -> NDArray[Any]:
+        return np.take(values, worn)
 
     percent = each([dress.unit == "%" for dress in dresses])
     if percent.any():  # as an exponent, so that 7.5% is exactly the 0.075 that a workbook holds

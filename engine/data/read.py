@@ -18,7 +18,7 @@ from engine.data.grid import Grid
 from engine.data.layout import lay_out
 from engine.data.origin import Origin
 from engine.data.preparation import filter_text, kept, passes
-from engine.data.recipe import Choices, Recipe
+from engine.data.recipe import Recipe
 from engine.data.remarks import Question, Remark, quoted
 from engine.data.table import Table, column_named, match
 from engine.errors import UserError
@@ -39,7 +39,8 @@ class MissingColumns(UserError):
         self.missing, self.available = tuple(missing), tuple(available)
         noun = "column" if len(missing) == 1 else "columns"
         super().__init__(
-            f"“{file}” lacks the {noun} {quoted(missing, 30)}, which the tree needs. It has {quoted(available, 30)}."
+            f"“{file}” lacks the {noun} {quoted(missing, 30)}, which the tree needs. "
+            f"It has {quoted(available, 30)}."
         )
 
 
@@ -84,7 +85,7 @@ def read_like(
     options: Recipe = AUTOMATIC,
 ) -> Table:
     """A file to be scored: every row under its header, and the columns of `fields`, typed as they are.
-    `recipe` is the tree's. `renamed` gives the file's name for a field; `options` are choices for this file."""
+    `recipe` is the tree's. `renamed` gives the file's name for a field. `options` are the file's own."""
     like = {field.name: field for field in fields}
     sought = {name: renamed.get(name, name) for name in like}
     with _opening(path.name):
@@ -180,13 +181,7 @@ def _table(
     progress: Progress,
 ) -> Table:
     """Every column of the origin, with the recipe's names spelled as the file spells them."""
-    columns: dict[str, Choices] = {}
-    for column, choices in recipe.columns.items():
-        column = column_named(column, origin.names)
-        made = {
-            key: value for key, value in structs.asdict(choices).items() if value != getattr(Choices(), key)
-        }
-        columns[column] = structs.replace(columns.get(column, Choices()), **made)
+    columns = {column_named(column, origin.names): choices for column, choices in recipe.columns.items()}
     filters = tuple(
         structs.replace(each, column=column_named(each.column, origin.names)) for each in recipe.filters
     )

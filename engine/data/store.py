@@ -20,6 +20,7 @@ from engine.progress import Progress, silent
 from engine.threads import spread
 
 Position = Annotated[int, Meta(ge=0)]
+ROW_GROUP = 25_000_000  # cells
 DATES = (-62_135_596_800, 253_402_300_800)  # the years 1 to 9999, in seconds
 
 
@@ -60,7 +61,7 @@ def store_table(table: Table, progress: Progress = silent) -> Stored:
         header=origin.header,
         skipped=origin.skipped,
     )
-    values = [pa.array(origin.rows), *(_narrowed(column) for column in table.columns)]
+    values = [pa.array(origin.rows), *(pa.array(column.data) for column in table.columns)]
     parts = [values, list(origin.grid.columns)]
     return Stored(info, *spread(lambda columns: _parquet(columns, progress), parts, len(table)))
 
@@ -71,7 +72,7 @@ def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress 
         (places, *data), texts = spread(
             lambda part: _columns(part, progress), [values, cells], len(cells) // 50
         )
-        rows = _numbers(places, pa.types.is_int32)
+        rows = _numbers(places, pa.int32())
         grid = Grid(tuple(map(_checked_texts, texts)), info.source)
         columns = tuple(_column(field, each) for field, each in zip(info.fields, data, strict=True))
         _require(len(rows) > 0 and rows[0] >= 0 and rows[-1] < len(grid) and (np.diff(rows) > 0).all())
@@ -84,27 +85,24 @@ def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress 
     return Table(columns, info.name, path, info.recipe, info.notes, info.questions, origin)
 
 
-def _narrowed(column: Column) -> Any:
-    """A category's codes in as few bytes as hold them."""
-    if column.is_category:
-        return pa.array(column.data.astype(np.min_scalar_type(-len(column.field.values) - 1)))
-    return pa.array(column.data)
-
-
 def _parquet(columns: list[Any], progress: Progress) -> bytes:
-    table = pa.table(columns, names=[str(index) for index in range(len(columns))])
-    repeating = [
-        f.name for f in table.schema if pa.types.is_dictionary(f.type) or f.type in (pa.int8(), pa.int16())
-    ]
-    schema = pa.schema([field.with_nullable(False) for field in table.schema])
-    sink = pa.BufferOutputStream()
+    schema = pa.schema(
+        [pa.field(str(index), each.type, nullable=False) for index, each in enumerate(columns)]
+    )
+    table, sink = pa.Table.from_arrays(columns, schema=schema), pa.BufferOutputStream()
+    # Each type gets the encoding that is quickest for it.
     with pq.ParquetWriter(
-        sink, schema, compression="lz4", use_dictionary=repeating, write_statistics=False
+        sink,
+        schema,
+        compression={field.name: "lz4" if field.type == pa.string() else "none" for field in schema},
+        use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
+        column_encoding={field.name: "DELTA_BINARY_PACKED" for field in schema if field.type == pa.int32()},
+        write_statistics=False,
     ) as file:
-        step = max(30_000_000 // len(columns), 1)
+        step = max(ROW_GROUP // len(columns), 1)
         for start in range(0, len(table), step):
             progress(start / len(table))
-            file.write_table(pa.Table.from_arrays(table.slice(start, step).columns, schema=schema), step)
+            file.write_table(table.slice(start, step), step)
     return bytes(sink.getvalue())
 
 
@@ -123,8 +121,8 @@ def _require(holds: object) -> None:
         raise ValueError
 
 
-def _numbers(column: Any, has_type: Any) -> Any:
-    _require(has_type(column.type) and not column.null_count)
+def _numbers(column: Any, wanted: Any) -> Any:
+    _require(column.type == wanted and not column.null_count)
     return column.to_numpy()
 
 
@@ -136,10 +134,10 @@ def _checked_texts(column: Any) -> Any:
 
 def _column(field: Field, data: Any) -> Column:
     if field.kind == "category":
-        codes = _numbers(data, pa.types.is_signed_integer)
+        codes = _numbers(data, pa.int32())
         _require(codes.min() >= BLANK and codes.max() < len(field.values) == len(set(field.values)))
-        return Column(field, codes.astype(np.int32))
-    values = _numbers(data, pa.types.is_float64)
+        return Column(field, codes)
+    values = _numbers(data, pa.float64())
     low, high = DATES if field.kind == "date" else (-np.finfo(float).max, np.inf)
     _require(not ((values < low) | (values >= high)).any())
     return Column(field, values)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import chardet
 import clevercsv
 import numpy as np
 import pandas as pd
@@ -24,7 +23,7 @@ from engine.data.recipe import Recipe
 from engine.errors import UserError
 from engine.progress import Progress, part
 
-UTFS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+UTFS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 BLOCK = 1 << 20
 SNIFFED = 1 << 14
@@ -112,7 +111,7 @@ def _survey(content: Path | bytes, progress: Progress) -> _Survey:
             survey.lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end[0]))
             survey.has_quotes = survey.has_quotes or b'"' in block
             survey.has_nuls = survey.has_nuls or b"\0" in block
-            if not block.isascii():
+            if survey.has_nuls or not block.isascii():
                 foreign.append(block)
             check_size(survey.lines - 1, 1)
             progress(file.tell() / survey.size)
@@ -121,18 +120,18 @@ def _survey(content: Path | bytes, progress: Progress) -> _Survey:
 
 
 def _encoding(survey: _Survey, code_page: str) -> str:
-    # ASCII reads the same in every candidate, so the detector is spared the stretches that hold nothing else.
-    evidence = survey.foreign or survey.head[:SNIFFED]
+    """ASCII reads the same in every candidate, so the detector sees only the stretches with more."""
+    if not survey.foreign:
+        return "utf-8"
+    import chardet
+
+    evidence = survey.foreign + (b"" if survey.has_nuls else b"\n")  # or a last é would pass as cut UTF-8
     found = chardet.detect(
-        evidence
-        + b"\n" * (len(evidence) > 0 and not survey.has_nuls),  # or a last odd byte passes as cut UTF-8
-        max_bytes=len(evidence) + 1,
-        include_encodings=[*UTFS, code_page],
-        no_match_encoding=code_page,
+        evidence, max_bytes=len(evidence), include_encodings=[*UTFS, code_page], no_match_encoding=code_page
     )["encoding"]
     if found is None:
         raise UserError(NOT_TEXT)
-    return "utf-8" if found == "ascii" else found.lower()
+    return found.lower()
 
 
 def _separator(head: str) -> str | None:
@@ -147,7 +146,9 @@ def _dialect(head: str, separator: str) -> dict[str, Any]:
 
 
 def _stray_quote(row: int) -> str:
-    return f'A quotation mark (") in row {row} is not closed, so the rows after it run together. Remove or close it.'
+    return (
+        f"A quotation mark in row {row:,} is not closed, so later rows run together. Remove it or close it."
+    )
 
 
 def _parser_trouble(message: str) -> str:
@@ -168,4 +169,4 @@ def _refuse_folded_rows(grid: Grid, separator: str, width: int) -> None:
             counts = [line.count(separator) for line in re.split(r"[\r\n]+", text)]
             has_whole_rows = all(count >= width - 1 for count in counts[1:-1])
             if counts[0] == width - 1 - index and has_whole_rows and sum(counts) >= width - 1:
-                raise UserError(_stray_quote(row + 1))
+                raise UserError(_stray_quote(int(row) + 1))

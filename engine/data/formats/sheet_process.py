@@ -1,4 +1,4 @@
-"""The process that reads a workbook. One far cell can abort the library, and must not take the app with it."""
+"""The process that reads a workbook: one far cell can abort the library, and must not end the app."""
 
 import os
 import sys
@@ -10,12 +10,13 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from engine.data.formats.limits import MAX_CELLS, check_size
+from engine.data.formats.limits import check_size
 from engine.errors import UserError
 
 MEMORY = 3_500_000_000
 BATCH = 100_000  # cells
 END_OF_CELL = "\0"  # no workbook can hold it
+DAMAGED = "It is damaged, or it is not a workbook. Save it again from Excel."
 FAR_CELL = (
     "The sheet is too large, or has a stray cell far from the table. In Excel, press Ctrl+End to find "
     "its last cell and delete the empty rows and columns before it, or save the table as CSV."
@@ -40,8 +41,8 @@ def send_sheet(pipe: Any, path: Path, wanted: str | None, usual: str | None) -> 
         pipe.send(UserError("It is protected by a password. Remove that in Excel and save it again."))
     except MemoryError:
         pipe.send(UserError(FAR_CELL))
-    except BaseException:  # the library's panics are no Exception
-        pipe.send(UserError("It is damaged, or it is not a workbook. Save it again from Excel."))
+    except BaseException as error:  # the library's panics are no Exception
+        pipe.send(UserError(FAR_CELL if "limit exceeded" in str(error) else DAMAGED))
 
 
 def _messages(path: Path, wanted: str | None, usual: str | None) -> Iterator[Any]:
@@ -60,8 +61,6 @@ def _messages(path: Path, wanted: str | None, usual: str | None) -> Iterator[Any
     if sheet.end is None:
         raise UserError(f"The sheet “{sheet.name}” is empty.")
     height = sheet.end[0] + 1
-    if height * sheet.width > MAX_CELLS // 2:
-        raise UserError(FAR_CELL)
     check_size(height, sheet.width)
     yield sheet.name, names, height
     rows = sheet.iter_rows(preserve_errors=True)
@@ -74,7 +73,7 @@ def _first_with_data(book: CalamineWorkbook, names: list[str]) -> Any:
     best = None
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.height > 1:
+        if sheet.start and sheet.height > 1:
             filled = [len(row) - row.count("") for row in islice(sheet.iter_rows(), 1000 + sheet.start[0])]
             if sum(count > 1 for count in filled) > max(1, sum(count == 1 for count in filled) // 2):
                 return sheet

@@ -1,0 +1,189 @@
+import gzip
+import random
+import zipfile
+from datetime import date, datetime, time
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
+import pytest
+
+from engine.data.formats import limits
+from engine.data.read import read_pasted, read_table
+from engine.data.recipe import Recipe
+from engine.errors import Cancelled, UserError
+
+WORDS = {"city": ["Zürich", "Genève"], "n": ["5", "6"]}
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings(write, texts, encoding):
+    table = read_table(write("city,n\nZürich,5\nGenève,6\n", encoding=encoding))
+    assert texts(table) == WORDS
+    assert bool(table.questions) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_at_the_very_end_of_a_long_file(write, encoding):
+    table = read_table(write("n,x\n" + "5,plain\n" * 200_000 + "6,café", encoding=encoding))
+    assert table["x"].field.values == ("café", "plain")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("cp1251", "Москва"), ("cp932", "東京、大阪"), ("cp1250", "Łódź")]
+)
+def test_another_regions_file_is_one_answer_away(write, texts, encoding, word):
+    path = write(f"city,n\n{word},5\nRome,6\n", encoding=encoding)
+    (question,) = read_table(path).questions
+    (answer,) = [each for each in question.answers if each.recipe.encoding == encoding]
+    assert answer.label.startswith(word[:2])
+    assert texts(read_table(path, answer.recipe))["city"][0] == word
+
+
+def test_quotes(read, texts):
+    table = read('a, b, c\n1, "x, y", 5" pipe\n2, "two\nlines", "say ""hi"""\n')
+    assert (texts(table)["b"], texts(table)["c"]) == (["x, y", "two\nlines"], ['5" pipe', 'say "hi"'])
+
+
+def test_one_column(read, texts):
+    assert texts(read("name\nAnn Lee\nBob\n")) == {"name": ["Ann Lee", "Bob"]}
+
+
+def test_pasted_cells(texts):
+    assert texts(read_pasted("city\tn\r\nZürich\t5\r\nGenève\t6\r\n")) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b" \n,,\n", "empty"),
+        (b"\xef\xbb\xbf", "empty"),
+        (b"a,b\n", "no rows"),
+        (b'a,b\n1,x\n2,"y\n3,z\n', "quotation mark in row 3"),
+        (b'a,b,c\n1,x,u\n2,"y,u\n3,z,u\n4,"w,u\n5,v,u\n', "quotation mark in row 3"),
+        (b"%PDF-1.7", "PDF"),
+        (b"\x89PNG\r\n", "picture"),
+        (gzip.compress(b"a,b\n1,2\n"), "compressed"),
+        (b"<html><table></table></html>", "web page"),
+        (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
+        (random.Random(0).randbytes(5000), "not a table"),
+        (b"a,b\n1,2\n" + bytes(500), "damaged"),
+        (b"PK\x03\x04" + bytes(99), "damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(999), "damaged"),
+        (b"PAR1\x15" + bytes(99), "damaged"),
+        (b"$FL2" + bytes(99), "damaged"),
+        (b",".join([b"a"] * 16_385) + b"\n" + b",".join([b"1"] * 16_385), "16,384 columns"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_a_message_that_names_the_cause(write, content, cause):
+    with pytest.raises(UserError, match=cause):
+        read_table(write(content))
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    for path, cause in ((tmp_path / "gone.csv", "no such file"), (tmp_path, "not a file")):
+        with pytest.raises(UserError, match=cause):
+            read_table(path)
+
+
+def test_too_many_rows(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
+    assert len(read("a\n1\n2\n3\n")) == 3
+    with pytest.raises(UserError, match="more than 3 rows"):
+        read("a\n1\n2\n3\n4\n")
+
+
+def test_a_workbooks_cells(workbook, texts):
+    rows = [
+        ["sum", "ratio", "day", "moment", "clock", "flag", "code", "typed"],
+        [0.1 + 0.2, 1.234, date(2024, 3, 4), datetime(2024, 3, 4, 5, 6), time(13, 30), True, "007", "1,5"],
+        ["#DIV/0!", 2, date(2024, 3, 5), date(2024, 3, 5), time(9, 0), False, 7, "2,5"],
+    ]
+    cells = texts(read_table(workbook("misnamed.csv", data=rows)))
+    assert [each[0] for each in cells.values()] == [
+        *("0.3", "1.234", "2024-03-04", "2024-03-04 05:06", "13:30", "TRUE", "007", "1.5")
+    ]
+    assert cells["sum"][1] == ""
+
+
+def test_the_first_visible_sheet_with_a_table_is_read(workbook):
+    path = workbook(
+        hidden=["old"],
+        old=[["a", "b"], [1, 2], [3, 4]],
+        cover=[["Report"], ["By Ann"], ["Draft"]],
+        data=[[], [], [None, "c", "d"], [None, 1, 2], [None, 3, 4]],
+    )
+    assert "c" in read_table(path) and "a" in read_table(path, Recipe(sheet="OLD"))
+    assert "c" in read_table(path, Recipe(header_row=3))
+    with pytest.raises(UserError, match="old, cover, data"):
+        read_table(path, Recipe(sheet="new"))
+
+
+def test_a_stray_far_cell_is_refused(workbook):
+    path = workbook(data=[["a", "b"], [1, 2]])
+    book = openpyxl.load_workbook(path)
+    book.active["XFD1048576"] = "oops"
+    book.save(path)
+    with pytest.raises(UserError, match="stray cell"):
+        read_table(path)
+
+
+def test_a_zip_that_is_no_workbook(tmp_path):
+    with zipfile.ZipFile(tmp_path / "letter.docx", "w") as archive:
+        archive.writestr("word/document.xml", "<w/>")
+    with pytest.raises(UserError, match="not a workbook"):
+        read_table(tmp_path / "letter.docx")
+
+
+def test_parquet(tmp_path, texts):
+    level = pa.DictionaryArray.from_arrays([1, 0], ["low", "high"], ordered=True)
+    columns = {
+        "x": [1.234, float("nan")],
+        "at": [datetime(2024, 3, 4, 5, 6), None],
+        "level": level,
+        "list": [[1], [2]],
+    }
+    pq.write_table(pa.table(columns), tmp_path / "t.parquet")
+    table = read_table(tmp_path / "t.parquet")
+    assert texts(table) == {"x": ["1.234", ""], "at": ["2024-03-04 05:06", ""], "level": ["high", "low"]}
+    assert table["level"].field.values == ("low", "high") and "lists" in table.notes[0]
+
+
+def test_spss_labels_and_missing_codes(tmp_path, texts):
+    pyreadstat.write_sav(
+        pd.DataFrame({"pain": [2.0, 1, 9, 3], "age": [30.0, 999, 41, 90]}),
+        tmp_path / "t.sav",
+        column_labels={"age": "Age in years"},
+        variable_value_labels={
+            "pain": {1: "none", 2: "mild", 3: "bad", 9: "refused"},
+            "age": {90: "90 or more"},
+        },
+        missing_ranges={"pain": [9], "age": [{"lo": 900, "hi": 999}]},
+        variable_measure={"pain": "ordinal"},
+    )
+    table = read_table(tmp_path / "t.sav")
+    assert texts(table) == {"pain": ["mild", "none", "", "bad"], "age": ["30", "", "41", "90"]}
+    assert (table["pain"].field.values, table["pain"].field.ordered) == (("none", "mild", "bad"), True)
+    assert table["age"].field.title == "Age in years"
+
+
+@pytest.mark.parametrize("extension", ["dta", "xport"])
+def test_stata_and_sas(tmp_path, texts, extension):
+    path = tmp_path / f"t.{extension}"
+    getattr(pyreadstat, f"write_{extension}")(pd.DataFrame({"x": [2.5, None], "y": ["ab", "cd"]}), path)
+    assert texts(read_table(path)) == {"x": ["2.5", ""], "y": ["ab", "cd"]}
+
+
+def test_reading_can_be_cancelled(write, workbook):
+    def cancel(share):
+        raise Cancelled
+
+    for path in (write("a,b\n1,2\n"), workbook(data=[["a", "b"], [1, 2]])):
+        with pytest.raises(Cancelled):
+            read_table(path, progress=cancel)
