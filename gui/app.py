@@ -1,0 +1,46 @@
+"""Starts the program. The window shows first; the heavy libraries load behind it."""
+
+import gc
+import os
+import sys
+from argparse import ArgumentParser
+from multiprocessing import freeze_support
+from pathlib import Path
+
+
+def main() -> None:
+    freeze_support()
+    parser = ArgumentParser(prog="ginitree", description="Build a decision tree from a spreadsheet.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a tree")
+    parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    args = parser.parse_args()
+    # Python's cycle collector can free a QObject on whichever thread it runs, so it runs on a timer.
+    gc.disable()
+
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from gui import theme
+    from gui.window import Window
+
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    app.setOrganizationName("GiniTree")
+    app.setApplicationName("GiniTree")
+    theme.install()
+    window = Window()
+    window.show()
+    collector = QTimer(window, interval=2000)
+    collector.timeout.connect(collect_garbage)
+    collector.start()
+    QTimer.singleShot(0, window, lambda: window.start(args.file, args.target))
+    status = app.exec()
+    if window.jobs.is_running():
+        os._exit(status)  # all is saved, and a library call that can't be cancelled mustn't hold up the exit
+    sys.exit(status)
+
+
+def collect_garbage() -> None:
+    """The oldest objects are many, so they are only looked at now and then."""
+    young, middle, old = gc.get_count()
+    if young > 2000:
+        gc.collect(2 if old >= 10 else 1 if middle >= 3 else 0)

@@ -1,0 +1,1 @@
+"""A module for each feature: its COMMANDS, and an optional install(bench)."""

@@ -1,0 +1,83 @@
+"""The commands that build a tree by hand."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from engine import edits
+from gui.actions import Command, can_edit
+from gui.widgets import plain_caption
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+
+def keep_as_leaf(bench: "Workbench") -> None:
+    workspace = bench.workspace
+    workspace.commit("keep as leaf", edits.keep_as_leaf(workspace.analysis, workspace.selected))
+
+
+def remove_split(bench: "Workbench") -> None:
+    workspace = bench.workspace
+    workspace.commit("remove split", edits.remove_split(workspace.analysis, workspace.selected))
+
+
+def install(bench: "Workbench") -> None:
+    history = bench.workspace.history
+    for name, signal in (("Undo", history.undoTextChanged), ("Redo", history.redoTextChanged)):
+        action = bench.action(name.lower())
+        action.setIconText(name)
+        signal.connect(
+            lambda text, action=action: action.setText(f"&{action.iconText()} {plain_caption(text)}".strip())
+        )
+
+
+COMMANDS = (
+    Command(
+        "undo",
+        "&Undo",
+        lambda bench: bench.workspace.history.undo(),
+        "Edit",
+        0,
+        lambda bench: bench.workspace.history.canUndo(),
+        (QKeySequence.StandardKey.Undo,),
+    ),
+    Command(
+        "redo",
+        "&Redo",
+        lambda bench: bench.workspace.history.redo(),
+        "Edit",
+        1,
+        lambda bench: bench.workspace.history.canRedo(),
+        (QKeySequence.StandardKey.Redo, "Ctrl+Y"),
+    ),
+    Command(
+        "accept_split",
+        "&Accept split",
+        lambda bench: bench.workspace.accept(),
+        "Tree",
+        0,
+        lambda bench: bench.workspace.can_accept,
+        ("Return", "Enter"),
+    ),
+    Command(
+        "keep_as_leaf",
+        "&Keep as leaf",
+        keep_as_leaf,
+        "Tree",
+        2,
+        lambda bench: can_edit(bench) and not bench.workspace.node.kept,
+        ("Ctrl+L",),
+        "Ask no more questions here, and go on to the next node",
+    ),
+    Command(
+        "remove_split",
+        "&Remove split",
+        remove_split,
+        "Tree",
+        3,
+        lambda bench: can_edit(bench) and bench.workspace.node.split is not None,
+        ("Del",),
+        "Remove this node's split and all beneath it",
+    ),
+)

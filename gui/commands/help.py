@@ -1,0 +1,5 @@
+"""The Help menu."""
+
+from gui.actions import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""Settings, Auto-grow and Prune."""
+
+from gui.actions import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""The View menu. The toolbar expects fit."""
+
+from gui.actions import Command
+
+COMMANDS: tuple[Command, ...] = ()

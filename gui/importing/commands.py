@@ -1,0 +1,5 @@
+"""Commands `paste_table` and `prepare_table`. The second ends in engine.edits.reanalyse."""
+
+from gui.actions import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,154 @@
+"""Background work. A job never touches a widget; its result arrives on the GUI thread, unless stale."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from threading import Lock, Thread
+from time import monotonic
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.errors import Cancelled, UserError
+from engine.progress import Progress
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Job:
+    lane: str
+    title: str  # jobs with a title show their progress, and the user can cancel them
+    on_result: Callable[[Any], object]
+    on_failure: Callable[[str], object] | None
+    started: float = field(default_factory=monotonic)
+    share: float = 0.0
+    is_cancelled: bool = False
+    results: list[Any] = field(default_factory=list)
+    error: Exception | None = None
+    is_finished: bool = False
+
+    def progress(self, share: float) -> None:
+        if self.is_cancelled:
+            raise Cancelled
+        self.share = share
+
+
+class Jobs(QObject):
+    """Each lane holds one job: a new one cancels the one before, and starts once that has stopped."""
+
+    changed = Signal()  # a job began or ended
+    failed = Signal(object)  # the message of a UserError that no job's own handler took
+    _reported = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: dict[str, Job] = {}
+        self._turns: dict[str, Lock] = {}
+        self._threads: list[Thread] = []
+        self._is_closed = False
+        self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def run(
+        self,
+        lane: str,
+        work: Callable[[Progress], Result],
+        on_result: Callable[[Result], object],
+        title: str = "",
+        on_failure: Callable[[str], object] | None = None,
+        patience: float = 0.0,
+    ) -> None:
+        """Work that ends within `patience` seconds is delivered at once, which spares a flicker."""
+        job = Job(lane, title, on_result, on_failure)
+        self._start(job, lambda: job.results.append(work(job.progress)), patience)
+
+    def stream(
+        self,
+        lane: str,
+        work: Callable[[Progress], Iterator[Result]],
+        on_result: Callable[[Result], object],
+        title: str = "",
+    ) -> None:
+        """For work whose results fill in one by one."""
+        job = Job(lane, title, on_result, None)
+
+        def report_each() -> None:
+            for result in work(job.progress):
+                job.results.append(result)
+                self._report(job)
+
+        self._start(job, report_each, 0.0)
+
+    def _start(self, job: Job, work: Callable[[], None], patience: float) -> None:
+        if self._is_closed:
+            return
+        self._drop(job.lane)
+        self._jobs[job.lane] = job
+        thread = Thread(
+            target=self._work, args=(job, work, self._turns.setdefault(job.lane, Lock())), daemon=True
+        )
+        self._threads = [*filter(Thread.is_alive, self._threads), thread]
+        thread.start()
+        if patience:
+            thread.join(patience)
+        if patience and job.is_finished:
+            self._deliver(job)
+        else:
+            self.changed.emit()
+
+    def _work(self, job: Job, work: Callable[[], None], turn: Lock) -> None:
+        try:
+            with turn:
+                job.progress(0)
+                work()
+        except Exception as error:
+            job.error = error
+        job.is_finished = True
+        self._report(job)
+
+    def _report(self, job: Job) -> None:
+        if not job.is_cancelled:
+            self._reported.emit(job)
+
+    def _deliver(self, job: Job) -> None:
+        if self._jobs.get(job.lane) is not job:
+            return
+        if is_finished := job.is_finished:
+            del self._jobs[job.lane]
+        try:
+            while job.results and not job.is_cancelled:
+                job.on_result(job.results.pop(0))
+            if is_finished and job.error:
+                raise job.error
+        except UserError as error:
+            (job.on_failure or self.failed.emit)(str(error))
+        except MemoryError:
+            self.failed.emit("The computer ran out of memory. Close other programs, or use a smaller table.")
+        finally:
+            if is_finished:
+                self.changed.emit()
+
+    def _drop(self, lane: str) -> bool:
+        if job := self._jobs.pop(lane, None):
+            job.is_cancelled = True
+        return job is not None
+
+    def cancel(self, *lanes: str) -> None:
+        if sum(map(self._drop, lanes)):
+            self.changed.emit()
+
+    def is_busy(self, lane: str | None = None) -> bool:
+        """Whether this lane, or any, has a result to come."""
+        return bool(self._jobs) if lane is None else lane in self._jobs
+
+    def is_running(self) -> bool:
+        return any(thread.is_alive() for thread in self._threads)
+
+    def titled(self) -> list[Job]:
+        return [job for job in self._jobs.values() if job.title]
+
+    def close(self, patience: float = 1.0) -> None:
+        self._is_closed = True
+        self.cancel(*self._jobs)
+        deadline = monotonic() + patience
+        for thread in self._threads:
+            thread.join(max(0.0, deadline - monotonic()))

@@ -1,0 +1,87 @@
+"""The main window. It needs only Qt, so it shows at once; the workbench joins it a moment later."""
+
+import gc
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+
+from engine.progress import Progress
+from engine.warmup import load_kernels
+from gui import prompts, recent
+from gui.activity import Activity
+from gui.jobs import Jobs
+from gui.welcome import Welcome
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(windowTitle="GiniTree", acceptDrops=True)
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(self._tell)
+        self.menus = {
+            title: self.menuBar().addMenu(f"&{title}") for title in ("File", "Edit", "Tree", "View", "Help")
+        }
+        self.menus |= {"Recent": recent.Menu(self, self.open), "Export": QMenu("&Export", self)}
+        self.welcome = Welcome(self)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.welcome)
+        self.setCentralWidget(self.pages)
+        self.statusBar().addPermanentWidget(Activity(self.jobs))
+        self.statusBar().setMinimumHeight(30)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 860)))
+
+    @cached_property
+    def bench(self) -> "Workbench":
+        from gui.workbench import Workbench
+
+        bench = Workbench(self)
+        self.pages.addWidget(bench)
+        return bench
+
+    def start(self, path: Path | None, target: str | None) -> None:
+        """Load the libraries behind the welcome screen, then go on to the file that was asked for."""
+
+        def load_libraries(progress: Progress) -> None:
+            for name in ("engine.automatic", "engine.files"):
+                import_module(name)
+
+        def go_on(_: None) -> None:
+            document = self.bench.document
+            gc.freeze()  # what the imports made is here to stay, so collections can pass it by
+            self.jobs.run("kernels", lambda _: load_kernels(), lambda _: None)
+            if path:
+                document.open(path, target)
+            else:
+                document.offer_recovery()
+
+        self.jobs.run("start", load_libraries, go_on, f"Opening {path.name}" if path else "")
+
+    def open(self, path: Path) -> None:
+        self.bench.document.open(path)
+
+    def _tell(self, message: str) -> None:
+        prompts.tell(self, message)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # A question asked during the drop would hang the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self.open(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if "bench" in vars(self) and not self.bench.document.close():
+            event.ignore()
+        else:
+            self.jobs.close()

@@ -1,0 +1,210 @@
+"""The only mutable state: the current Analysis, the selection and its ranking, and the undo stack."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine import edits
+from engine.analysis import Analysis
+from engine.edits import Edited
+from engine.progress import Progress
+from engine.splits.ranking import Ranking, rank
+from engine.splits.split import Split
+from engine.splits.trial import Trial
+from engine.tree.model import Model
+from engine.tree.tree import ROOT, Node
+from engine.view import View
+from gui.jobs import Jobs
+
+PATIENCE = 0.02
+UNDO_STEPS = 1000
+
+State = tuple[Analysis, int]
+
+
+class Step(QUndoCommand):
+    """Any change at all: the Analysis and the selection before it, and after it."""
+
+    def __init__(self, text: str, show: Callable[[Analysis, int], None], before: State, after: State) -> None:
+        super().__init__(text)
+        self._show, self._before, self._after = show, before, after
+
+    def undo(self) -> None:
+        self._show(*self._before)
+
+    def redo(self) -> None:
+        self._show(*self._after)
+
+
+class Workspace(QObject):
+    """When any signal is sent, all the state already agrees: a ranking is always the selected node's."""
+
+    opened = Signal()  # another tree altogether; `changed` follows
+    changed = Signal()  # the analysis; `selection_changed` follows
+    selection_changed = Signal()  # `ranking_changed` and `preview_changed` follow
+    ranking_changed = Signal()
+    preview_changed = Signal()
+    overlay_changed = Signal()  # `lit` or `shown_instead`
+    view_changed = Signal()
+    noticed = Signal(object)  # a sentence for the user
+
+    def __init__(self, parent: QObject, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self.jobs = jobs
+        self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
+        self._analysis: Analysis | None = None
+        self.selected = ROOT
+        self.ranking: Ranking | None = None  # None until it arrives
+        self.proposal: Split | None = None  # what Accept would make
+        self.preview: Trial | None = None  # the proposal's figures; they may lag a moment behind it
+        self._previewed: Split | None = None
+        self.lit: frozenset[int] = frozenset()  # nodes to pick out, such as a case's path
+        self.shown_instead: Model | None = None  # such as a pruned tree that isn't confirmed yet
+        self.view = View()
+
+    @property
+    def is_open(self) -> bool:
+        return self._analysis is not None
+
+    @property
+    def has_table(self) -> bool:
+        return self._analysis is not None and self._analysis.data is not None
+
+    @property
+    def can_edit(self) -> bool:
+        return self.has_table and not self.jobs.is_busy("edit")
+
+    @property
+    def analysis(self) -> Analysis:
+        assert self._analysis is not None
+        return self._analysis
+
+    @property
+    def model(self) -> Model:
+        return self.analysis.model
+
+    @property
+    def node(self) -> Node:
+        return self.model.tree[self.selected]
+
+    @property
+    def can_accept(self) -> bool:
+        is_new = self.can_edit and self.proposal is not None and self.proposal != self.node.split
+        return is_new and self.ranking is not None
+
+    def open(self, analysis: Analysis, selected: int = ROOT, view: View | None = None) -> None:
+        self.view = view or View()
+        self._show(analysis, selected, is_new=True)
+        self.history.clear()
+
+    def commit(self, text: str, edited: Edited) -> None:
+        """Make a finished change as one undo step. `text` follows the word Undo in the menu."""
+        if edited.analysis is not self.analysis:
+            after = edited.analysis, edited.select or self.selected
+            self.history.push(Step(text, self._show, (self.analysis, self.selected), after))
+        if edited.notice:
+            self.noticed.emit(edited.notice)
+
+    def edit(self, text: str, work: Callable[[Analysis, Progress], Edited], title: str = "Working") -> None:
+        """Work a change out in the background and commit it. Any other change cancels it."""
+        analysis = self.analysis
+        self.jobs.run(
+            "edit",
+            lambda progress: work(analysis, progress),
+            lambda edited: self.commit(text, edited),
+            title,
+            patience=PATIENCE,
+        )
+
+    def accept(self, reason: str = "") -> None:
+        """Make the proposed split, whether it is the suggestion or an override."""
+        if not (self.can_accept and self.proposal and self.ranking):
+            return
+        node_id, split, suggestion = self.selected, self.proposal, self.ranking.suggestion
+        ready = self.preview if self._previewed == split else None
+
+        def work(analysis: Analysis, progress: Progress) -> Edited:
+            tried = ready or edits.trial(analysis, node_id, split)
+            return edits.split_node(
+                analysis, node_id, tried, edits.decide(analysis, tried, suggestion, reason), progress
+            )
+
+        self.edit(f"split on {self.model.fields[split.column].title}", work, "Splitting")
+
+    def select(self, node_id: int) -> None:
+        if node_id != self.selected:
+            self.selected = node_id
+            self._forget_node()
+            self._announce_selection()
+
+    def propose(self, split: Split | None) -> None:
+        """Preview a split of the selected node."""
+        self.proposal = split
+        if split is None:
+            self.jobs.cancel("preview")
+            self._show_preview(None, None)
+            return
+        analysis, node_id = self.analysis, self.selected
+        self.jobs.run(
+            "preview",
+            lambda _: edits.trial(analysis, node_id, split),
+            lambda tried: self._show_preview(split, tried),
+            patience=PATIENCE,
+        )
+
+    def light(self, node_ids: frozenset[int]) -> None:
+        self.lit = node_ids
+        self.overlay_changed.emit()
+
+    def show_instead(self, model: Model | None) -> None:
+        self.shown_instead = model
+        self.overlay_changed.emit()
+
+    def set_view(self, view: View) -> None:
+        if view != self.view:
+            self.view = view
+            self.view_changed.emit()
+
+    def rank_node(self) -> None:
+        """The first proposal is the node's own split, or else the suggestion."""
+        if not self.has_table:
+            return
+        analysis, node = self.analysis, self.node
+
+        def work(progress: Progress) -> tuple[Ranking, Trial | None]:
+            ranking = rank(analysis.sample, analysis.rows(node.id), progress)
+            suggested = ranking.suggestion.split if ranking.suggestion and not node.kept else None
+            split = node.split or suggested
+            return ranking, edits.trial(analysis, node.id, split) if split else None
+
+        self.jobs.run("ranking", work, self._show_ranking, "Ranking the attributes", patience=PATIENCE)
+
+    def _show(self, analysis: Analysis, selected: int, is_new: bool = False) -> None:
+        self._analysis, self.selected = analysis, selected if selected in analysis.tree else ROOT
+        self.lit, self.shown_instead = frozenset(), None
+        self._forget_node("edit")
+        if is_new:
+            self.opened.emit()
+        self.changed.emit()
+        self._announce_selection()
+
+    def _forget_node(self, *lanes: str) -> None:
+        self.ranking = self.proposal = self.preview = self._previewed = None
+        self.jobs.cancel("ranking", "preview", *lanes)
+
+    def _announce_selection(self) -> None:
+        self.selection_changed.emit()
+        self.ranking_changed.emit()
+        self.preview_changed.emit()
+        self.rank_node()
+
+    def _show_ranking(self, result: tuple[Ranking, Trial | None]) -> None:
+        self.ranking, self.preview = result
+        self.proposal = self._previewed = self.preview.split if self.preview else None
+        self.ranking_changed.emit()
+        self.preview_changed.emit()
+
+    def _show_preview(self, split: Split | None, tried: Trial | None) -> None:
+        self._previewed, self.preview = split, tried
+        self.preview_changed.emit()
