@@ -50,7 +50,7 @@ def read_numbers(texts: Texts) -> Parsed:
     worn = around.indices.to_numpy()
 
     def each(values: list[bool] | list[int]) -> NDArray[Any]:
-        return np.take(values, worn)
+        return np.asarray(np.take(values, worn))
 
     percent = each([dress.unit == "%" for dress in dresses])
     if percent.any():  # as an exponent, so that 7.5% is exactly the 0.075 that a workbook holds

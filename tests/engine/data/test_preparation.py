@@ -44,12 +44,7 @@ def test_merged_and_named_classes(read, texts):
 
 
 def test_cut_classes_and_order(read, texts):
-    table = read(
-        STUDY,
-        options(
-            "--cut", "AGE", "45", "--cut", "age", "30", *["--order", "site", "LOW", "--order", "site", "mid"]
-        ),
-    )
+    table = read(STUDY, options("--cut AGE 45 --cut age 30 --order site LOW --order site mid"))
     assert texts(table)["age"] == ["≤ 30", "> 30 and ≤ 45", "", "> 45"]
     assert (table["site"].field.values, table["site"].field.ordered) == (("Low", "Mid", "high"), True)
 
