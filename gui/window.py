@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="GiniTree", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("GiniTree")
+        self.setAcceptDrops(True)
         self.jobs = Jobs(self)
         self.jobs.failed.connect(self._tell)
         self.menus = {

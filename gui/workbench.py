@@ -14,6 +14,7 @@ from gui.commands import building, files, help, judging, method, nodes, pictures
 from gui.document import Document
 from gui.drawers import Drawers
 from gui.importing import commands as importing
+from gui.jobs import Jobs
 from gui.panels.side import SidePanel
 from gui.panels.target import TargetChooser
 from gui.widgets import ElidedLabel, button, column, label, panel, row, rule
@@ -33,6 +34,14 @@ TOOLBAR = (
 
 
 class Workbench(QWidget):
+    shell: "Window"
+    jobs: Jobs
+    workspace: Workspace
+    document: Document
+    canvas: Canvas
+    side: SidePanel
+    drawers: Drawers
+
     def __init__(self, shell: "Window") -> None:
         super().__init__(shell)
         self.shell, self.jobs = shell, shell.jobs
