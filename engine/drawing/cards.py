@@ -34,6 +34,10 @@ class Metrics:
     reach: float  # between levels
     has_pills: bool = False  # the branch's label stands on its edge, and not at the head of its box
 
+    @property
+    def radius(self) -> float:
+        return 0.7 * self.side
+
 
 ROOMY = Metrics(
     width=180, side=11, pad=5, text=12, headline=14, line=17, bar=9, gap=24, reach=38, has_pills=True
@@ -107,19 +111,21 @@ class Cards:
             more,
         )
 
-    def shapes(self, node: Node, card: Card, is_draft: bool = False) -> tuple[Shape, ...]:
-        """A draft's split is only previewed; a previewed branch has a negative id."""
-        metrics, palette = self.metrics, self.palette
-        fill, border = self.colouring.fill_and_border(node)
-        if node.id < 0:
-            fill, border = palette.paper, palette.accent
+    def ground(self, node: Node, card: Card) -> Rect:
+        """The box itself. A previewed branch has a negative id."""
+        palette, is_preview = self.palette, node.id < 0
+        fill, border = (palette.paper, palette.accent) if is_preview else self.colouring.fill_and_border(node)
         outline = 1.6 if palette.is_grey and not node.split else 1.0
-        radius = metrics.side * 0.7
-        sheet = _Sheet(metrics, self.width)
-        sheet.shapes.append(Rect(0, 0, self.width, card.height, fill, border, outline, radius, node.id < 0))
+        return Rect(0, 0, self.width, card.height, fill, border, outline, self.metrics.radius, is_preview)
+
+    def shapes(self, node: Node, card: Card, is_draft: bool = False) -> tuple[Shape, ...]:
+        """A draft's split is only previewed."""
+        metrics, palette = self.metrics, self.palette
+        ground = self.ground(node, card)
+        sheet = _Sheet(metrics, ground)
         if card.header:
             sheet.write(card.header, palette.ink, "centre")
-            sheet.rule(border)
+            sheet.rule()
         sheet.y += 1
         sheet.write(card.name, palette.accent, bold=True)
         sheet.write(card.prediction, palette.ink, bold=True, size=metrics.headline)
@@ -134,7 +140,7 @@ class Cards:
             sheet.write((mark,), palette.warning if mark in WEAK_MARK else palette.accent)
         if card.question:
             sheet.y += 1
-            sheet.rule(border)
+            sheet.rule()
             sheet.write(card.question, palette.accent if is_draft else palette.ink, "centre", bold=True)
             sheet.write(card.more, palette.accent, "centre")
         if node.note and "notes" in self.details:
@@ -192,9 +198,9 @@ class Cards:
 class _Sheet:
     """Fills a box from the top down."""
 
-    def __init__(self, metrics: Metrics, width: float) -> None:
-        self.metrics, self.width = metrics, width
-        self.shapes: list[Shape] = []
+    def __init__(self, metrics: Metrics, ground: Rect) -> None:
+        self.metrics, self.width, self._border = metrics, ground.width, ground.stroke
+        self.shapes: list[Shape] = [ground]
         self.y = metrics.pad
 
     @property
@@ -212,9 +218,9 @@ class _Sheet:
         for line in lines:
             self.add(Text(x, self.middle, line, colour, size or self.metrics.text, bold, align))
 
-    def rule(self, colour: str) -> None:
+    def rule(self) -> None:
         y = self.y + self.metrics.pad
-        self.shapes.append(Line(((0, y), (self.width, y)), colour, 0.7))
+        self.shapes.append(Line(((0, y), (self.width, y)), self._border, 0.7))
         self.y = y + self.metrics.pad
 
 

@@ -44,6 +44,7 @@ from engine.drawing.picture import (
 from engine.drawing.svg import to_svg
 from engine.drawing.text import printable
 from engine.errors import UserError
+from engine.progress import Progress, silent
 from resources import FOLDER
 
 __all__ = ["font_family", "paint", "text_width", "to_image", "to_pdf", "to_png", "to_svg"]
@@ -205,7 +206,7 @@ def to_png(picture: Picture, dpi: float = 300) -> bytes:
     return _written(lambda buffer: image.save(buffer, "PNG", 80))  # type: ignore[call-overload]
 
 
-def to_pdf(*pages: Picture) -> bytes:
+def to_pdf(*pages: Picture, progress: Progress = silent) -> bytes:
     """A page for each picture, of that picture's size."""
     font_family()
 
@@ -214,7 +215,7 @@ def to_pdf(*pages: Picture) -> bytes:
         writer.setTitle(printable(pages[0].title))
         writer.setCreator("GiniTree")
         writer.setPageMargins(QMarginsF())
-        paint_pages(writer, pages, lambda page: writer.setPageSize(_page_size(page)))
+        paint_pages(writer, pages, lambda page: writer.setPageSize(_page_size(page)), progress)
 
     return _written(write)
 
@@ -226,7 +227,10 @@ def _page_size(page: Picture) -> QPageSize:
 
 
 def paint_pages(
-    device: QPagedPaintDevice, pages: Sequence[Picture], set_up: Callable[[Picture], object]
+    device: QPagedPaintDevice,
+    pages: Sequence[Picture],
+    set_up: Callable[[Picture], object],
+    progress: Progress,
 ) -> None:
     """Fills a sheet of a PDF or a printer with each picture, once `set_up` has chosen the sheet."""
     set_up(pages[0])
@@ -235,6 +239,7 @@ def paint_pages(
         raise UserError("Printing couldn't start. Check the printer, or export a PDF.")
     try:
         for number, page in enumerate(pages):
+            progress(number / len(pages))
             if number:
                 set_up(page)
                 device.newPage()

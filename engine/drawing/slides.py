@@ -30,6 +30,7 @@ from engine.drawing.picture import (
 )
 from engine.drawing.text import printable
 from engine.errors import UserError
+from engine.progress import Progress, silent
 
 EMU_PER_UNIT = 9525
 FONT = "Arial"  # every computer has it, and it is no wider than the font that was measured
@@ -49,7 +50,7 @@ PATTERNS = {
 }
 
 
-def to_pptx(*pages: Picture) -> bytes:
+def to_pptx(*pages: Picture, progress: Progress = silent) -> bytes:
     deck = Presentation()
     deck.slide_width, deck.slide_height = _emu(pages[0].width), _emu(max(page.height for page in pages))
     properties = deck.core_properties
@@ -58,7 +59,8 @@ def to_pptx(*pages: Picture) -> bytes:
         "",
         "",
     )
-    for page in pages:
+    for number, page in enumerate(pages):
+        progress(number / len(pages))
         edges = [
             (shape, at) for shape, at in flattened(page.shapes) if isinstance(shape, Group) and shape.joins
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import inf, sqrt
+from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from engine.drawing.page import tree_picture
 from engine.drawing.pages import tree_pages
 from engine.drawing.painter import missing_glyphs, usable_dpi
 from engine.drawing.picture import POINTS_PER_UNIT, UNITS_PER_INCH, Picture, texts
+from engine.export.atomic import writing
 from engine.progress import Progress, silent
 from engine.tree.model import Model
 
@@ -34,6 +36,12 @@ def pictures(
     """The pages of a file in this format."""
     options = replace(options, page=page_for(kind, options))
     return tree_pages(model, options, progress) if kind in PAGED_FORMATS else [tree_picture(model, options)]
+
+
+def save(content: bytes, path: Path, progress: Progress) -> None:
+    progress(1)  # the last chance to cancel
+    with writing(path) as file:
+        file.write(content)
 
 
 def smallest_points(pages: Sequence[Picture]) -> float:

@@ -1,5 +1,62 @@
-"""Pictures. The toolbar expects copy_picture and export_picture; Export menu places 0-19."""
+"""The commands that turn the tree into a picture."""
 
-from gui.actions import Command
+from functools import partial
+from typing import TYPE_CHECKING
 
-COMMANDS: tuple[Command, ...] = ()
+from PySide6.QtGui import QKeySequence
+
+from engine.export.pictures import Format
+from engine.tree.tree import ROOT
+from gui import prompts
+from gui.actions import Command, is_open
+from gui.exporting.dialog import ExportDialog
+from gui.exporting.form import FORMATS
+from gui.exporting.sending import copy_picture, print_picture
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+
+def export(bench: "Workbench", kind: Format | None = None, branch: int | None = None) -> None:
+    prompts.show(ExportDialog(bench, kind, branch))
+
+
+def install(bench: "Workbench") -> None:
+    bench.action("export_picture").setIconText("Export")
+
+
+COMMANDS = (
+    Command(
+        "export_picture",
+        "&Picture…",
+        export,
+        "Export",
+        0,
+        is_open,
+        ("Ctrl+E",),
+        "Save the tree as a picture, a PDF or slides",
+    ),
+    Command(
+        "export_branch",
+        "Picture of this &branch…",
+        lambda bench: export(bench, branch=bench.workspace.selected),
+        "Export",
+        1,
+        lambda bench: is_open(bench) and bench.workspace.selected != ROOT,
+    ),
+    *(
+        Command(f"export_{kind}", f"{title}…", partial(export, kind=kind), "Export", place)
+        for place, (kind, title) in enumerate(FORMATS.items(), 10)
+    ),
+    Command("print", "&Print…", print_picture, "File", 41, is_open, (QKeySequence.StandardKey.Print,)),
+    Command(
+        "copy_picture",
+        "Copy &picture",
+        copy_picture,
+        "Edit",
+        10,
+        is_open,
+        ("Ctrl+Shift+C",),
+        "Copy the whole tree, to paste into a document",
+    ),
+)

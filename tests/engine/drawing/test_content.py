@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 import pytest
-from engine.captions import caption
 from msgspec.structs import replace as changed
 
+from engine.captions import caption
 from engine.data.field import Field
 from engine.drawing.figures import edge_label
 from engine.drawing.options import PAGES, USUAL_DETAILS, PictureOptions

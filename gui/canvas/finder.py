@@ -1,0 +1,93 @@
+"""The Find bar."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+
+from gui.canvas.describing import Index
+from gui.widgets import button, label, row
+from gui.workspace import Workspace
+
+KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+
+
+class Finder(QFrame):
+    found = Signal()  # `matches` changed
+
+    def __init__(self, canvas: QWidget, workspace: Workspace) -> None:
+        super().__init__(canvas)
+        self._canvas, self._workspace = canvas, workspace
+        self._index: Index | None = None
+        self.matches: list[int] = []
+        self._field = QLineEdit(placeholderText="Attribute, value, name or #number")
+        self._field.setAccessibleName("Find in the tree")
+        self._field.setFixedWidth(240)
+        self._field.textChanged.connect(self._search_and_go)
+        self._count = label(look="muted")
+        self._count.setMinimumWidth(84)
+        steps = [
+            button("Previous", lambda: self._step(-1), "link"),
+            button("Next", lambda: self._step(1), "link"),
+        ]
+        buttons = [*steps, button("Close", self.dismiss, "link")]
+        self.setLayout(row(self._field, self._count, *buttons, spacing=4, margin=6))
+        self.setProperty("look", "notice")
+        for widget in (self._field, *buttons):
+            widget.installEventFilter(self)
+        self.hide()
+        workspace.opened.connect(self.dismiss)
+        workspace.changed.connect(self._search)
+        workspace.selection_changed.connect(self._show_count)
+
+    def start(self) -> None:
+        self.show()
+        self._search()
+        self._field.setFocus()
+        self._field.selectAll()
+
+    def dismiss(self) -> None:
+        if not self.isHidden():
+            self._canvas.setFocus()
+            self.hide()
+            self._index, self.matches = None, []
+            self.found.emit()
+
+    def _search(self) -> None:
+        if self.isHidden():
+            return
+        if self._index is None or self._index.model is not self._workspace.model:
+            self._index = Index(self._workspace.model)
+        self.matches = self._index.find(self._field.text())
+        self._show_count()
+        self.found.emit()
+
+    def _search_and_go(self) -> None:
+        self._search()
+        if self._workspace.selected not in self.matches:
+            self._step(1)
+
+    def _step(self, by: int) -> None:
+        matches, selected = self.matches, self._workspace.selected
+        if matches:
+            self._workspace.select(
+                matches[(matches.index(selected) + by) % len(matches) if selected in matches else 0]
+            )
+
+    def _show_count(self) -> None:
+        matches, selected = self.matches, self._workspace.selected
+        if selected in matches:
+            self._count.setText(f"{matches.index(selected) + 1:,} of {len(matches):,}")
+        else:
+            self._count.setText(f"{len(matches):,} found" if self._field.text().strip() else "")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter means "next" here, so it mustn't reach the window, where it accepts a split."""
+        if not (isinstance(event, QKeyEvent) and event.key() in KEYS):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            if event.key() == Qt.Key.Key_Escape:
+                self.dismiss()
+            else:
+                self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        return True

@@ -1,0 +1,122 @@
+"""Paints the part of a diagram that is in sight, in as much detail as can be read."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from engine.drawing.diagram import Diagram
+from engine.drawing.painter import paint
+from engine.drawing.picture import Rect, Shape
+from engine.tree.tree import Node
+from gui.canvas.glance import glance_shapes
+
+READING_ZOOM = 0.5  # below it, a box shows only its gist
+SKETCH_ZOOM = 0.2  # below it, only its colour
+
+
+class Scene:
+    """Shapes are made when they first come into sight, so a large tree costs no more than a small one."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        self.diagram = diagram
+        self.palette = diagram.cards.palette
+        self.bounds = QRectF(0, 0, diagram.width, diagram.height)
+        self._made: dict[tuple[str, int], list[Shape]] = {}
+
+    def __contains__(self, node_id: object) -> bool:
+        return node_id in self.diagram.places
+
+    def node(self, node_id: int) -> Node:
+        return self.diagram.slots[self.diagram.places[node_id]].node
+
+    def box(self, node_id: int) -> QRectF:
+        return _qt(self.diagram.box(self.diagram.places[node_id]))
+
+    def box_and_label(self, node_id: int) -> QRectF:
+        pill = self.diagram.pill_box(self.diagram.places[node_id])
+        return self.box(node_id).united(_qt(pill)) if pill else self.box(node_id)
+
+    def node_at(self, point: QPointF, reach: float = 0.0) -> int | None:
+        """The node whose box or label lies within reach of the point; the nearest, if several do."""
+        area = QRectF(point, point).adjusted(-reach - 0.5, -reach - 0.5, reach + 0.5, reach + 0.5)
+        near = (self.diagram.slots[place].node.id for place in self._places(area))
+        hits = [node_id for node_id in near if self.box_and_label(node_id).intersects(area)]
+        return min(hits, key=lambda node_id: QLineF(self.box(node_id).center(), point).length(), default=None)
+
+    def redraft(self, draft: Mapping[int, Node]) -> bool:
+        if not self.diagram.redraft(draft):
+            return False
+        places = {self.diagram.places[node_id] for node_id in draft}
+        for key in [key for key in self._made if key[1] in places]:
+            del self._made[key]
+        return True
+
+    def paint(self, painter: QPainter, area: QRectF, zoom: float, lit: Iterable[int]) -> None:
+        diagram, places = self.diagram, self._places(area)
+        lit_places = [place for node_id in lit if (place := diagram.places.get(node_id))]
+        lit_edges = [diagram.edge(place, self.palette.accent) for place in lit_places]
+        if zoom < SKETCH_ZOOM:
+            self.sketch(painter)
+            paint(painter, lit_edges)
+            return
+        # An edge may cross the area with both its ends outside it; a sibling of its box is then near.
+        parents = {diagram.places[above.id] for place in places if (above := diagram.slots[place].above)}
+        edges = sorted(child for parent in parents for child in diagram.families[parent])
+        paint(painter, self._shapes("edge", edges, lambda place: [diagram.edge(place)]) + lit_edges)
+        in_sight = [
+            place for place in places if self.box_and_label(diagram.slots[place].node.id).intersects(area)
+        ]
+        if zoom < READING_ZOOM:
+            paint(painter, self._shapes("gist", in_sight, lambda place: glance_shapes(diagram, place)))
+        else:
+            paint(painter, self._shapes("node", in_sight, diagram.node_shapes))
+
+    def sketch(self, painter: QPainter) -> None:
+        """The whole tree as lines and patches, in a few calls, and visible at any scale."""
+        lines, patches = self._sketch
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(lines) < 500)
+        painter.setPen(QPen(QColor(self.palette.border), 0))
+        painter.drawLines(lines)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        on_screen = painter.transform().mapRect(self.box(self.diagram.part.top)).size().toSize()
+        for colour, boxes in patches.items():
+            needs_outline = min(on_screen.width(), on_screen.height()) < 3
+            painter.setPen(QPen(QColor(colour), 0) if needs_outline else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(QColor(colour))
+            painter.drawRects(boxes)
+        painter.restore()
+
+    @cached_property
+    def _sketch(self) -> tuple[list[QLineF], dict[str, list[QRectF]]]:
+        diagram, colouring = self.diagram, self.diagram.cards.colouring
+        boxes = [_qt(diagram.box(place)) for place in range(len(diagram.slots))]
+        middles = [box.center() for box in boxes]
+        lines = [
+            QLineF(middles[place], middles[child])
+            for place, kin in enumerate(diagram.families)
+            for child in kin
+        ]
+        patches = defaultdict(list)
+        for slot, box, kin in zip(diagram.slots, boxes, diagram.families, strict=True):
+            patches[self.palette.edge if kin else colouring.colour(slot.node)].append(box)
+        return lines, patches
+
+    def _places(self, area: QRectF) -> list[int]:
+        levels = self.diagram.near(Rect(area.x(), area.y(), area.width(), area.height()))
+        return [place for level in levels for place in level]
+
+    def _shapes(self, kind: str, places: list[int], make: Callable[[int], list[Shape]]) -> list[Shape]:
+        shapes: list[Shape] = []
+        for place in places:
+            if (kind, place) not in self._made:
+                self._made[kind, place] = make(place)
+            shapes += self._made[kind, place]
+        return shapes
+
+
+def _qt(rect: Rect) -> QRectF:
+    return QRectF(rect.x, rect.y, rect.width, rect.height)

@@ -1,0 +1,226 @@
+"""Draws the workspace's tree, with its selection and previews, and keeps the view steady as it changes."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPointF, QRectF, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.drawing.cards import ROOMY, Cards
+from engine.drawing.colouring import Colouring
+from engine.drawing.diagram import Diagram, Part
+from engine.drawing.legend import legend
+from engine.drawing.options import USUAL_DETAILS
+from engine.drawing.page import hidden_leaves, leaf_counts
+from engine.drawing.painter import paint
+from engine.drawing.picture import Group, Picture, Rect, Shape
+from engine.tree.model import Model
+from engine.tree.tree import ROOT, Node
+from gui import theme
+from gui.canvas import folding
+from gui.canvas.describing import description
+from gui.canvas.finder import Finder
+from gui.canvas.overview import Overview
+from gui.canvas.scene import SKETCH_ZOOM, Scene
+from gui.canvas.viewport import Viewport
+from gui.workspace import Workspace
+
+INSET = 12  # of the legend and the map, from the edges
+LEGEND_CLASSES = 12
+FOUND = "#e9b600"
+MOST_RINGS = 400
+
+
+class Stage(Viewport):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.finder = Finder(self, workspace)
+        self.overview = Overview(self)
+        self.wants_overview = True
+        self._scene: Scene | None = None
+        self._basis: tuple[object, ...] = ()  # what the scene was laid out from, besides the preview
+        self._selected, self._lit = ROOT, workspace.lit
+        self._legend = Picture(0, 0, ())
+        # One edit sends several signals. They are answered once, before the next paint.
+        self._pending = QTimer(self, singleShot=True)
+        self._pending.timeout.connect(self._catch_up)
+        for signal in (workspace.preview_changed, workspace.overlay_changed, workspace.view_changed):
+            signal.connect(self._fall_behind)
+        workspace.opened.connect(self._forget)
+        workspace.selection_changed.connect(self._unfold_to_selection)
+        self.finder.found.connect(self._place_panels)
+        self.moved.connect(self._place_panels)
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None or self._pending.isActive():
+            self._catch_up()
+        assert self._scene
+        return self._scene
+
+    def node_rect(self, node_id: int) -> QRectF:
+        """Where a node's box is on screen."""
+        box = self.scene.box(node_id)
+        return self.to_screen.mapRect(box)
+
+    def _forget(self) -> None:
+        self._scene = None
+
+    def _fall_behind(self) -> None:
+        if self.workspace.is_open:
+            self._pending.start()
+            self.update()
+
+    def _unfold_to_selection(self) -> None:
+        workspace = self.workspace
+        workspace.set_view(folding.showing(workspace.model.tree, workspace.view, workspace.selected))
+
+    def _draft(self) -> dict[int, Node]:
+        workspace = self.workspace
+        node, tried = workspace.node, workspace.preview
+        if tried is None or tried.split == node.split or workspace.shown_instead:
+            return {}
+        branches = {-number: Node(id=-number, summary=each) for number, each in enumerate(tried.branches, 1)}
+        return {node.id: replace(node, split=tried.split, children=tuple(branches)), **branches}
+
+    def _catch_up(self) -> None:
+        self._pending.stop()
+        workspace, before, draft = self.workspace, self._scene, self._draft()
+        model = workspace.shown_instead or workspace.model
+        basis = (id(model), workspace.view, theme.palette())  # the scene keeps the model, and so its id
+        is_new_selection = workspace.selected != self._selected
+        if before is None or basis != self._basis or not before.redraft(draft):
+            self._basis = basis
+            self._lay_out(model, draft)
+        elif is_new_selection:
+            self.reveal_selection()
+        lit = [node_id for node_id in workspace.lit if self._scene and node_id in self._scene]
+        if lit and workspace.lit != self._lit and self._scene:
+            last = self._scene.box_and_label(max(lit, key=model.tree.depths.__getitem__))
+            self.reveal(last, last)
+        self._selected, self._lit = workspace.selected, workspace.lit
+        self.setAccessibleDescription(description(workspace.model, workspace.node))
+        self.update()
+
+    def _lay_out(self, model: Model, draft: dict[int, Node]) -> None:
+        before, view = self._scene, self.workspace.view
+        colouring = Colouring(model, theme.palette(), view.shade)
+        hiding = folding.closed(model.tree, view).difference(draft)
+        leaves = leaf_counts(model) if hiding else {}
+        part = Part(closed={node_id: hidden_leaves(leaves[node_id]) for node_id in hiding})
+        cards = Cards(colouring, ROOMY, USUAL_DETAILS | {"notes"})
+        scene = self._scene = Scene(
+            Diagram(cards, view.direction, part, draft, before.diagram if before else None)
+        )
+        to_screen = self.to_screen
+        self.bounds, self.grows_down = scene.bounds, view.direction == "down"
+        self._make_legend()
+        self.overview.show_scene(scene)
+        if before is None or self._calls_for_a_fit(before, scene):
+            self.fit()
+            return
+        steady = next(
+            node_id
+            for node_id in (self.workspace.selected, self._selected, ROOT)
+            if node_id in before and node_id in scene
+        )
+        self.pin(self._entrance(scene.box(steady)), to_screen.map(self._entrance(before.box(steady))))
+        self.reveal_selection()
+
+    def _calls_for_a_fit(self, before: Scene, scene: Scene) -> bool:
+        """A split never does. Auto-grow and pruning do, unless the user has chosen where to look."""
+        old, new = before.diagram.cards.model.tree, scene.diagram.cards.model.tree
+        if before.diagram.is_down != scene.diagram.is_down:
+            return True
+        if self.is_steered or old is new:
+            return False
+        more_splits = len(new) - len(new.leaves) - len(old) + len(old.leaves)
+        is_left_tiny = self.zoom < SKETCH_ZOOM and len(new) < len(old) / 2
+        return more_splits > 1 or is_left_tiny or self.workspace.shown_instead is not None
+
+    def _entrance(self, box: QRectF) -> QPointF:
+        return (
+            QPointF(box.center().x(), box.top()) if self.grows_down else QPointF(box.left(), box.center().y())
+        )
+
+    def reveal_selection(self) -> None:
+        scene, selected = self._scene, self.workspace.selected
+        if scene and selected in scene:
+            needed = wanted = scene.box_and_label(selected)
+            for node_id in scene.diagram.draft:
+                wanted = wanted.united(scene.box(node_id)) if node_id in scene else wanted
+            self.reveal(needed, wanted)
+
+    def _make_legend(self) -> None:
+        if self._scene:
+            self._legend = legend(
+                self._scene.diagram.cards.colouring, self.width() - 4 * INSET, LEGEND_CLASSES
+            )
+            self.margins.setTop(self._legend.height + 2 * INSET + 4)
+
+    def _place_panels(self) -> None:
+        overview, finder = self.overview, self.finder
+        is_lost = (
+            self._scene is not None
+            and len(self._scene.diagram.slots) > 7
+            and not self.in_sight.contains(self.bounds)
+        )
+        overview.setVisible(self.wants_overview and is_lost and self.height() > 2.5 * overview.height())
+        overview.move(self.width() - overview.width() - INSET, self.height() - overview.height() - INSET)
+        finder.adjustSize()
+        finder.move(max(self.width() - finder.width(), 0), 0)
+        self.update()
+
+    def show_overview(self, wanted: bool) -> None:
+        self.wants_overview = wanted
+        self._place_panels()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_legend()
+        if self._scene and not self.is_steered and event.size().width() != event.oldSize().width():
+            self.fit()
+        else:
+            self.reveal_selection()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            self._fall_behind()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.palette()
+        scene = self.scene if self.workspace.is_open else None
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours.canvas))
+            if scene is None:
+                return
+            painter.setTransform(self.to_screen)
+            scene.paint(painter, self.in_sight.adjusted(-8, -8, 8, 8), self.zoom, self.workspace.lit)
+            painter.resetTransform()
+            key = self._legend
+            backing = Group(
+                (Rect(-6, -4, key.width + 12, key.height + 8, colours.canvas, radius=6),), opacity=0.9
+            )
+            paint(painter, [*self.overlays(scene), Group((backing, *key.shapes), INSET + 4, INSET)])
+
+    def overlays(self, scene: Scene) -> list[Shape]:
+        """Drawn in screen pixels, so that they stand out at any zoom."""
+        accent, shapes, to_screen, screen = (
+            scene.palette.accent,
+            list[Shape](),
+            self.to_screen,
+            QRectF(self.rect()),
+        )
+        radius = ROOMY.radius * self.zoom
+        for node_ids, colour, out, width in (
+            (self.finder.matches[:MOST_RINGS], FOUND, 4.0, 3.0),
+            (self.workspace.lit, accent, 4.0, 1.5),
+            ([self.workspace.selected], accent, 0.5 if self.zoom >= SKETCH_ZOOM else 3, 2.5),
+        ):
+            for node_id in filter(scene.__contains__, node_ids):
+                box = to_screen.mapRect(scene.box(node_id)).adjusted(-out, -out, out, out)
+                if box.intersects(screen):
+                    shapes.append(
+                        Rect(box.x(), box.y(), box.width(), box.height(), "", colour, width, radius + out)
+                    )
+        return shapes

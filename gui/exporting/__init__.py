@@ -1,0 +1,1 @@
+"""Pictures on their way out of the window: the export dialog, the clipboard and the printer."""

@@ -1,0 +1,185 @@
+"""One dialog for every picture format, with a live preview."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QDialog
+
+from engine.drawing.options import MM, PictureOptions
+from engine.drawing.picture import UNITS_PER_INCH, Picture
+from engine.export.pictures import (
+    ADVICE,
+    Format,
+    cautions,
+    pictures,
+    points_text,
+    resolution,
+    smallest_points,
+)
+from engine.progress import Progress
+from engine.tree.model import Model
+from engine.wording import counted
+from gui import prompts
+from gui.exporting import preview
+from gui.exporting.form import FORMATS, Form
+from gui.exporting.memory import Memory
+from gui.exporting.sending import copy_picture, report_done
+from gui.widgets import STRETCH, action_button, button, column, label, panel, row
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+LAYOUT, SAVING = "picture layout", "picture file"
+FORM_WIDTH = 370
+
+
+@dataclass(frozen=True)
+class Proof:
+    pages: list[Picture]
+    facts: str
+    cautions: list[str]
+    is_too_large: bool  # for one page
+
+
+def _proof(kind: Format, model: Model, options: PictureOptions, progress: Progress) -> Proof:
+    pages = pictures(kind, model, options, progress)
+    first = pages[0]
+    facts = [f"{first.width / MM / 10:.1f} × {first.height / MM / 10:.1f} cm"]
+    if kind == "png":
+        scale = resolution(first, options) / UNITS_PER_INCH
+        facts.append(f"{round(first.width * scale):,} × {round(first.height * scale):,} pixels")
+    if len(pages) > 1:
+        facts.append(counted(len(pages), "slide" if kind == "pptx" else "page"))
+    facts.append(f"smallest text {points_text(smallest_points(pages))}")
+    said = cautions(kind, pages, options)
+    return Proof(pages, "  ·  ".join(facts), said, any(caution.endswith(ADVICE) for caution in said))
+
+
+class ExportDialog(QDialog):
+    def __init__(self, bench: "Workbench", kind: Format | None = None, branch: int | None = None) -> None:
+        super().__init__(bench.shell)
+        self._bench, self._workspace, self._jobs = bench, bench.workspace, bench.jobs
+        self._memory = Memory.of(bench.workspace)
+        last_kind, options = self._memory.recall()
+        self._form = self._make_form(kind or last_kind, replace(options, branch=branch))
+        self._preview = preview.Preview(bench.jobs)
+        self._facts, self._cautions = label(look="muted", wrap=True), label(look="warning", wrap=True)
+        self._spread = button("Make a PDF of several pages", self._use_several_pages, "link")
+        self._covered = panel(column(spacing=2))
+        self._save = button("Save…", self._ask_to_save, "primary")
+        self._wants_saving = False
+        self._lay_out()
+        self._save.setDefault(True)
+        self._save.setFocus()
+        self._workspace.changed.connect(self._follow_tree)
+        self.finished.connect(self._finish)
+        self._refresh()
+
+    def _make_form(self, kind: Format, options: PictureOptions) -> Form:
+        form = Form(self._workspace.model, self._workspace.selected, kind, options)
+        form.changed.connect(self._refresh)
+        return form
+
+    def _lay_out(self) -> None:
+        self.setWindowTitle("Export picture")
+        if self._is_covered():
+            hint = label(
+                "The held-back rows are still covered, so the picture has no test figures.", "muted", True
+            )
+            check = action_button(self._bench.action("check_tree"), "Check my tree first", "link")
+            self._covered = panel(column(hint, row(check, STRETCH), spacing=2))
+        self._spread.hide()
+        copy = button("Copy", self._copy, tip="Copy the picture, to paste into Word or an email")
+        buttons = row(copy, STRETCH, button("Cancel", self.reject), self._save)
+        self._side = column(self._form, STRETCH, self._covered, buttons)
+        side = panel(self._side)
+        side.setFixedWidth(FORM_WIDTH)
+        advice = row(self._cautions, self._spread)
+        advice.setStretch(0, 1)
+        left = column(self._preview, self._facts, advice, spacing=6)
+        left.setStretch(0, 1)
+        self.setLayout(row(left, side, spacing=16, margin=14))
+        self.resize(self._bench.shell.size().boundedTo(QSize(1260, 800)) - QSize(60, 80))
+
+    def _is_covered(self) -> bool:
+        return (
+            self._workspace.model.counted_on == "building rows"
+            and self._workspace.model.tree.root.test is None
+        )
+
+    def _follow_tree(self) -> None:
+        self._covered.setVisible(self._is_covered())
+        self._renew_form(self._form.kind, self._form.options)
+
+    def _use_several_pages(self) -> None:
+        page = "letter" if self._form.options.page == "letter" else None
+        self._renew_form("pdf", replace(self._form.options, page=page, one_page=False))
+
+    def _renew_form(self, kind: Format, options: PictureOptions) -> None:
+        old, self._form = self._form, self._make_form(kind, options)
+        self._side.replaceWidget(old, self._form)
+        old.hide()
+        old.deleteLater()
+        self._save.setFocus()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        kind, model, options = self._form.kind, self._workspace.model, self._form.options
+        self._facts.setText("Laying out…")
+        self._jobs.run(
+            LAYOUT,
+            lambda progress: _proof(kind, model, options, progress),
+            self._show,
+            "Laying out the picture",
+            self._show_failure,
+        )
+
+    def _show(self, proof: Proof) -> None:
+        said = " ".join(proof.cautions)
+        is_news = bool(said) and said != self._cautions.text()
+        self._preview.show_pages(proof.pages)
+        self._facts.setText(proof.facts)
+        self._cautions.setText(said)
+        self._cautions.setVisible(bool(said))
+        self._spread.setVisible(proof.is_too_large)
+        wants_saving, self._wants_saving = self._wants_saving, False
+        if wants_saving and not is_news:
+            self._ask_to_save()
+
+    def _show_failure(self, message: str) -> None:
+        self._facts.clear()
+        self._save.setEnabled(True)
+        prompts.tell(self, message)
+
+    def _ask_to_save(self) -> None:
+        """A caution is read before saving, so a click that outruns the preview waits for it."""
+        if self._jobs.is_busy(LAYOUT):
+            self._wants_saving = True
+            return
+        kind, model, options = self._form.kind, self._workspace.model, self._form.options
+        name = f"{self._bench.document.stem} tree.{kind}"
+        if not (path := prompts.file_to_save(self, "Export picture", name, {f".{kind}": FORMATS[kind]})):
+            return
+
+        def write(progress: Progress) -> None:
+            import_module(f"engine.export.{kind}").write(model, path, options, progress)
+
+        def finish(_: None) -> None:
+            report_done(self._bench, f"Saved “{path.name}”")
+            self.accept()
+
+        self._save.setEnabled(False)
+        self._facts.setText(f"Saving “{path.name}”…")
+        self._jobs.run(SAVING, write, finish, f"Saving {path.name}", self._show_failure)
+
+    def _copy(self) -> None:
+        copy_picture(self._bench, self._form.options)
+        self.accept()
+
+    def _finish(self) -> None:
+        self._workspace.changed.disconnect(self._follow_tree)
+        self._jobs.cancel(LAYOUT, SAVING, preview.LANE)
+        self._memory.keep(self._form.kind, self._form.options)

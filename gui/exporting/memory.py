@@ -1,0 +1,44 @@
+"""The export dialog's last choices."""
+
+import msgspec
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QSettings
+
+from engine.drawing.options import DEFAULTS, PictureOptions
+from engine.export.pictures import Format
+from gui.workspace import Workspace
+
+KEY = "picture"
+
+
+class Memory(QObject):
+    """A style lasts for good. A title and a caption speak of one tree, and last only as long as it does."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._words: dict[str, PictureOptions] = {}  # by target
+        workspace.opened.connect(self._forget_words)
+
+    @staticmethod
+    def of(workspace: Workspace) -> "Memory":
+        return workspace.findChild(Memory) or Memory(workspace)
+
+    def recall(self) -> tuple[Format, PictureOptions]:
+        """Always for the whole tree."""
+        try:
+            kind, style = msgspec.json.decode(str(QSettings().value(KEY)), type=tuple[Format, PictureOptions])
+        except msgspec.DecodeError:
+            kind, style = "png", DEFAULTS
+        words = self._words.get(self._workspace.model.target.name, DEFAULTS)
+        return kind, replace(
+            style, title=words.title, caption=words.caption, shade=self._workspace.view.shade
+        )
+
+    def keep(self, kind: Format, options: PictureOptions) -> None:
+        self._words[self._workspace.model.target.name] = options
+        style = replace(options, branch=None, depth=None, title=None, caption="")
+        QSettings().setValue(KEY, msgspec.json.encode((kind, style)).decode())
+
+    def _forget_words(self) -> None:
+        self._words.clear()
