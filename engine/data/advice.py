@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.data.table import Column, Table
+from engine.progress import Progress, silent
+from engine.splits.target import MOST_CLASSES, MOST_WHOLE_CLASSES
 
-MOST_CLASSES = 100
-MOST_WHOLE_CLASSES = 10
-SAMPLE = 20_000  # rows
+SAMPLE = 1_000_000  # cells
 FEWEST_ROWS = 30  # in a smaller table, a perfect split is no surprise
 NEARLY_PERFECT = 0.95  # the share of the target's variation that one column explains
 OUTCOMES = re.compile(
@@ -21,9 +21,10 @@ BOOKKEEPING = re.compile(r"(?<![a-z])(year|month|day|id|notes?|comments?|weight)
 
 
 def _sampled(table: Table) -> slice | NDArray[np.intp]:
-    if len(table) <= SAMPLE:
+    size = min(max(SAMPLE // len(table.columns), 2000), 20_000)
+    if len(table) <= size:
         return slice(None)
-    return np.sort(np.random.default_rng(0).choice(len(table), SAMPLE, replace=False))
+    return np.sort(np.random.default_rng(0).choice(len(table), size, replace=False))
 
 
 def likely_target(table: Table) -> str:
@@ -32,7 +33,8 @@ def likely_target(table: Table) -> str:
 
     def appeal(position: int) -> tuple[bool, int, int]:
         column = table.columns[position]
-        values = np.unique(column.data[rows][~column.blanks()[rows]])
+        some = Column(column.field, column.data[rows])
+        values = np.unique(some.data[~some.blanks()])
         is_usable = len(values) > 1 and column.field.kind != "date"
         is_usable &= not column.is_category or len(values) <= min(MOST_CLASSES, max(2, len(table) // 2))
         has_classes = len(values) <= MOST_WHOLE_CLASSES and bool((values % 1 == 0).all())
@@ -43,7 +45,7 @@ def likely_target(table: Table) -> str:
     return table.columns[max(range(len(table.columns)), key=appeal)].name
 
 
-def giveaways(table: Table, target: str) -> list[str]:
+def giveaways(table: Table, target: str, progress: Progress = silent) -> list[str]:
     """The columns that predict the target almost perfectly on their own."""
     rows = _sampled(table)
     goal = table[target]
@@ -57,11 +59,12 @@ def giveaways(table: Table, target: str) -> list[str]:
     else:
         outcome = (values / np.abs(values).max())[:, None]
     outcome = outcome - outcome.mean(axis=0)
-    return [
-        column.name
-        for column in table.columns
-        if column is not goal and _explained(column, column.data[rows][known], outcome) >= NEARLY_PERFECT
-    ]
+    found = []
+    for index, column in enumerate(table.columns):
+        progress(index / len(table.columns))
+        if column is not goal and _explained(column, column.data[rows][known], outcome) >= NEARLY_PERFECT:
+            found.append(column.name)
+    return found
 
 
 def _explained(column: Column, data: NDArray[np.float64], outcome: NDArray[np.float64]) -> float:

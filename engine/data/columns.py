@@ -96,13 +96,10 @@ def _column(draft: Draft, evidence: Evidence, recipe: Recipe) -> Column:
         seen = cells.raw.filter(blank).unique()[:MOST_BLANK_SPELLINGS].to_pylist()
         details["blank_spellings"] = tuple(sorted(filter(None, seen)))
 
-    like = draft.like
-    labels = (
-        looked_up(details.get("values", ()), choices.value_labels, choices.keep_case)
-        if choices.value_labels
-        else []
-    )
-    named = {value: label for value, label in zip(details.get("values", ()), labels, strict=False) if label}
+    like, named = draft.like, choices.value_labels  # a number's values get their names if they become classes
+    if named and "values" in details:
+        labels = looked_up(details["values"], named, choices.keep_case)
+        named = {value: label for value, label in zip(details["values"], labels, strict=True) if label}
     field = Field(
         name=draft.name,
         declared=like.declared if like else recipe.choices(draft.name).kind is not None,
@@ -157,8 +154,8 @@ def _note_conversions(draft: Draft, parsed: Parsed, values: Floats, recipe: Reci
     if (doubtful := _doubtful(parsed)).any():
         words = cells.listed(doubtful, MOST_BLANK_SPELLINGS)
         text = (
-            f"“{name}” has {counted(cells.count(doubtful), 'cell')} with more or less than a plain number: "
-            f"{quoted(words)}. “{words[0]}” is read as {exact(values[doubtful.argmax()])}."
+            f"“{name}” has {counted(cells.count(doubtful), 'cell')} with no plain number: {quoted(words)}. "
+            f"“{words[0]}” is read as {exact(values[doubtful.argmax()])}."
         )
         answers = (
             Answer("Read as numbers", recipe.with_column(name, kind="number")),

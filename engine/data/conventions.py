@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from engine.data import blanks
+from engine.data.dates import MONTHS
 from engine.data.field import Field
 from engine.data.grid import Source
 from engine.data.kinds import Draft
 from engine.data.parsed import Parsed
 from engine.data.recipe import Choices, Recipe
 from engine.data.remarks import Answer, Question
-from engine.wording import value_text
+from engine.wording import EPOCH, exact
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,9 @@ def convention(draft: Draft, parsed: Parsed, evidence: Evidence, recipe: Recipe)
     def meaning(way: bool) -> str:
         value = (parsed.first if way else parsed.second)[index]
         if parsed.kind == "date":
-            day = value_text(Field(name="", kind="date"), value)
-            return f"{day} ({'day' if way else 'month'} first)"
-        return value_text(Field(name="", kind="number"), value)
+            day = EPOCH + timedelta(seconds=value)
+            return f"{day.day} {MONTHS[day.month - 1].split()[0].title()} {day.year}"
+        return exact(value)
 
     text = f"In “{draft.name}”, “{example}” is read as {meaning(first)}"
     if in_doubt:

@@ -58,10 +58,10 @@ def grid_of(columns: Sequence[Texts], source: Source) -> Grid:
 
 def compact(column: Texts) -> Texts:
     """Hold each text once, except for ever-changing numbers, which are quicker to parse than to hash."""
-    some = sample(column, 200).unique()
-    if len(some) > 100 and matches(some, r"^[-\d.,e]*$").mean() > 0.9:
-        return single(column)
-    return single(column.dictionary_encode())
+    whole = single(column)
+    some = set(sample(whole, 100).to_pylist())
+    is_numbers = len(some) > 60 and sum(not text.strip("-0123456789.,e") for text in some) > 0.8 * len(some)
+    return whole if is_numbers else whole.dictionary_encode()
 
 
 def single(column: Texts) -> Texts:
@@ -76,8 +76,6 @@ def sample(texts: Texts, size: int) -> Texts:
     """About `size` texts, evenly spread."""
     if len(texts) <= size:
         return texts
-    if isinstance(texts, pa.ChunkedArray):  # taking from chunks would join them all first
-        return pa.concat_arrays([sample(chunk, size // texts.num_chunks + 1) for chunk in texts.chunks])
     return texts.take(np.arange(0, len(texts), len(texts) // size))
 
 

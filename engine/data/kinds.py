@@ -1,5 +1,6 @@
 """Decides from a whole column whether it holds numbers, dates or categories."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,8 @@ from engine.data.remarks import Answer, Question, Remark, quoted
 from engine.wording import counted
 
 MOST_STRAYS = 0.05
+# A number or a date has no letter before its first digit, unless a currency or a month stands there.
+PROMISING = re.compile(r"^[\W_]*\d|^[^\W\d]{1,3}[$. ]|\d{4}$|[ ,-]\d\d$")
 GLANCE = 200  # texts that are tried before all of them are
 
 
@@ -106,8 +109,7 @@ def _dates(draft: Draft, declared: bool = False) -> Parsed:
 def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool) -> None:
     cells, filled = draft.cells, draft.filled
     some = None if bare else sample(cells.texts.filter(filled), GLANCE)
-    # A date or a number starts with a digit or a sign, or holds a month or a currency before one.
-    if some is not None and not matches(some, r"^[^\pL]*\p{Nd}|^\pL{1,3}[$. ]|\d{4}$|[ ,-]\d\d$").any():
+    if some is not None and not any(map(PROMISING.search, some.to_pylist())):
         return
     numbers = bare or (_numbers(draft) if len(cells) <= GLANCE or read_numbers(some).readable.any() else None)
     if numbers and _fits(draft, numbers):

@@ -18,6 +18,7 @@ class Origin:
     rows: Rows  # the grid's row for each of the table's
     header: tuple[int, ...]
     skipped: dict[int, str]  # why a row was left out, unless it is blank or fails a filter
+    inherits: bool = False  # the names, kinds and spellings are those of an earlier file
 
     def column(self, index: int) -> Texts:
         return picked(self.grid.columns[self.places[index]], self.rows)

@@ -64,16 +64,37 @@ def read_pasted(text: str, recipe: Recipe = AUTOMATIC, progress: Progress = sile
 
 
 def retyped(table: Table, recipe: Recipe, progress: Progress = silent) -> Table:
-    """The same cells under other choices. Only another sheet, separator or encoding needs the file."""
-    grid = table.raw.grid
-    for choice in FILE_CHOICES:
-        if getattr(recipe, choice) not in (getattr(table.recipe, choice), getattr(grid.source, choice)):
-            if table.path is None:
-                raise UserError(f"To change the {choice}, open the original file again.")
-            return read_table(table.path, recipe, progress)
+    """The same cells under other choices. Only another sheet, separator or encoding needs the file.
+    Choices about columns that no longer exist are dropped."""
+    old = table.raw
+    grid = old.grid
     with _opening(table.name):
+        for choice in FILE_CHOICES:
+            if getattr(recipe, choice) not in (getattr(table.recipe, choice), getattr(grid.source, choice)):
+                if table.path is None:
+                    raise UserError(f"Its {choice} can't be changed without a file.")
+                grid = read_grid(table.path, recipe, part(progress, 0, CELLS_SHARE), AUTOMATIC)
+                progress = part(progress, CELLS_SHARE, 1)
+                break
         origin, remarks = lay_out(grid, recipe)
-    return _table(origin, remarks, table.name, table.path, recipe, {}, progress)
+    like = {}
+    if old.inherits and (grid, origin.header, origin.places) == (old.grid, old.header, old.places):
+        origin = replace(origin, names=old.names, inherits=True)
+        like = {
+            column.name: structs.replace(column.field, label="", value_labels={})
+            for column in table.columns
+            if _reading(recipe, column.name) == _reading(table.recipe, column.name)
+        }
+    return _table(origin, remarks, table.name, table.path, _about(recipe, origin.names), like, progress)
+
+
+def retyped_like(table: Table, recipe: Recipe, fields: Iterable[Field], progress: Progress = silent) -> Table:
+    """A table from `read_like`, for a tree whose recipe and fields have changed."""
+    like = {field.name: field for field in fields}
+    found = {name: match(name, table.raw.names) for name in like}
+    wanted = {name: table.raw.names.index(theirs) for name, theirs in found.items() if theirs}
+    recipe = _for_new_file(recipe, table.recipe).changed(filters=())
+    return _typed(table.raw, [], table.name, table.path, recipe, wanted, like, progress)
 
 
 def read_like(
@@ -117,9 +138,8 @@ def read_newer(path: Path, recipe: Recipe, fields: Iterable[Field], progress: Pr
     # A choice that held for this file too is kept for the next one.
     still = [choice for choice in FILE_CHOICES if getattr(recipe, choice) == getattr(grid.source, choice)]
     options = options.changed(**{choice: getattr(recipe, choice) for choice in still})
-    recipe = _for_new_file(recipe, options)
-    recipe = recipe.changed(columns={name: each for name, each in recipe.columns.items() if name in names})
-    origin = replace(origin, names=tuple(names))
+    recipe = _about(_for_new_file(recipe, options), names)
+    origin = replace(origin, names=tuple(names), inherits=True)
     return _table(origin, remarks, path.name, path, recipe, like, part(progress, CELLS_SHARE, 1))
 
 
@@ -139,10 +159,23 @@ def _opening(name: str) -> Iterator[None]:
         raise UserError(f"“{name}” can't be opened: {error.strerror or error}. {advice}".strip()) from None
 
 
+def _about(recipe: Recipe, names: Sequence[str]) -> Recipe:
+    return recipe.changed(
+        columns={name: each for name, each in recipe.columns.items() if match(name, names)},
+        filters=tuple(each for each in recipe.filters if match(each.column, names)),
+    )
+
+
+def _reading(recipe: Recipe, column: str) -> tuple[object, ...]:
+    """The choices that bear on a column's values."""
+    choices = structs.replace(recipe.choices(column), label="", value_labels={})
+    return choices, recipe.decimal, recipe.day_first, recipe.blanks
+
+
 def _for_new_file(recipe: Recipe, options: Recipe) -> Recipe:
     """Where the table stood in the old file says nothing about the new one."""
     own = {choice: getattr(options, choice) for choice in (*FILE_CHOICES, "header_row")}
-    return recipe.changed(**own, blanks=recipe.blanks + options.blanks)
+    return recipe.changed(**own, blanks=tuple(dict.fromkeys(recipe.blanks + options.blanks)))
 
 
 def _laid_out_like(

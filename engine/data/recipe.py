@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from engine.data.field import Kind, Mark
 
@@ -39,6 +39,10 @@ class RowFilter(_Value, frozen=True):
     values: tuple[str, ...] = ()
 
 
+def _changes(before: Struct, after: Struct) -> dict[str, Any]:
+    return {name: value for name, value in asdict(after).items() if value != getattr(before, name)}
+
+
 class Recipe(_Value, frozen=True, kw_only=True):
     """A choice that is left unset is decided from the file."""
 
@@ -58,6 +62,13 @@ class Recipe(_Value, frozen=True, kw_only=True):
 
     def changed(self, **changes: Any) -> "Recipe":
         return replace(self, **changes)
+
+    def following(self, before: "Recipe", after: "Recipe") -> "Recipe":
+        """This recipe, with whatever was changed between two others."""
+        recipe = replace(self, **_changes(before, after) | {"columns": self.columns})
+        for column in after.columns:
+            recipe = recipe.with_column(column, **_changes(before.choices(column), after.choices(column)))
+        return recipe
 
     def with_column(self, column: str, **changes: Any) -> "Recipe":
         columns = {**self.columns, column: replace(self.choices(column), **changes)}

@@ -38,6 +38,7 @@ class TableInfo(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     places: tuple[Position, ...]
     header: tuple[Position, ...]
     skipped: dict[Position, str] = {}
+    inherits: bool = False
 
 
 class Stored(NamedTuple):
@@ -60,6 +61,7 @@ def store_table(table: Table, progress: Progress = silent) -> Stored:
         places=origin.places,
         header=origin.header,
         skipped=origin.skipped,
+        inherits=origin.inherits,
     )
     values = [pa.array(origin.rows), *(pa.array(column.data) for column in table.columns)]
     parts = [values, list(origin.grid.columns)]
@@ -80,7 +82,7 @@ def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress 
         _require(len({field.name for field in info.fields}) == len(columns))
     except (pa.ArrowException, OSError, ValueError, MemoryError):
         raise UserError("The table that is saved in it is damaged.") from None
-    origin = Origin(grid, info.names, info.places, rows, info.header, info.skipped)
+    origin = Origin(grid, info.names, info.places, rows, info.header, info.skipped, info.inherits)
     path = Path(info.path) if info.path else None
     return Table(columns, info.name, path, info.recipe, info.notes, info.questions, origin)
 

@@ -1,0 +1,93 @@
+"""Controls that show a choice, and report only what the user does to them."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QLineEdit, QWidget
+
+from gui.widgets import label, plain_tip
+
+DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+DATE_ORDERS = {True: "Day first: 25/03", False: "Month first: 03/25"}
+AUTOMATIC = {None: "Automatic"}
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, on_choice: Callable[[Any], object]) -> None:
+        super().__init__(maxVisibleItems=20)
+        self._options: dict[Any, str] = {}
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.activated.connect(lambda: on_choice(self.value))
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()]
+
+    def offer(self, options: dict[Any, str], value: Any) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = options
+            self.clear()
+            self.addItems([" ".join(text.split()) for text in options.values()])
+        self.setCurrentIndex(list(options).index(value) if value in options else 0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Entry(QLineEdit):
+    def __init__(self, name: str, on_entry: Callable[[str], object], hint: str = "") -> None:
+        super().__init__(placeholderText=hint)
+        self._on_entry = on_entry
+        self.setAccessibleName(name)
+        self.editingFinished.connect(self.commit)
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._on_entry(self.text().strip())
+
+    def offer(self, text: str) -> None:
+        """Whatever the user is still typing stays."""
+        if not self.isModified():
+            self.setText(text)
+
+
+def tick_box(text: str, on_click: Callable[[bool], object], tip: str = "") -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(plain_tip(tip))
+    box.clicked.connect(lambda: on_click(box.isChecked()))
+    return box
+
+
+def form(controls: Iterable[QWidget]) -> QFormLayout:
+    """Each control beside its accessible name."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    for control in controls:
+        layout.addRow(label(control.accessibleName(), "muted"), control)
+    return layout
+
+
+def items_in(text: str) -> tuple[str, ...]:
+    """A typed list. Semicolons part its items if it has any, so that an item may hold a comma."""
+    return tuple(filter(None, map(str.strip, re.split(";" if ";" in text else ",", text))))
+
+
+def items_text(items: Iterable[str]) -> str:
+    items = list(items)
+    return "; ".join(items) + ";" * (len(items) == 1 and "," in items[0])
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
