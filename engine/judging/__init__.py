@@ -1,0 +1,1 @@
+"""How good a tree is, and putting it to work."""
