@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QLineEdit, QWidget
 
 from gui.widgets import label, plain_tip
 
 DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 DATE_ORDERS = {True: "Day first: 25/03", False: "Month first: 03/25"}
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 AUTOMATIC = {None: "Automatic"}
 
 
@@ -46,6 +47,11 @@ class Entry(QLineEdit):
         self._on_entry = on_entry
         self.setAccessibleName(name)
         self.editingFinished.connect(self.commit)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ENTER:
+            event.accept()  # it finishes this field, not the dialog
 
     def commit(self) -> None:
         if self.isModified():

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QLineEdit,
     QProgressBar,
     QScrollArea,
     QTabWidget,
@@ -25,7 +24,7 @@ from engine.splits.settings import HoldShare, Settings
 from engine.wording import counted
 from gui.importing.cells import Cells
 from gui.importing.column_page import ColumnPage
-from gui.importing.controls import Choice
+from gui.importing.controls import ENTER, Choice, Entry
 from gui.importing.file_page import FilePage
 from gui.importing.notices import Notices
 from gui.importing.plan import READING, Plan, Reading
@@ -116,10 +115,9 @@ class Preview(QDialog):
         self.setLayout(whole)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter in a text field finishes that field, not the dialog."""
+        """Enter after a condition's value adds the condition, and does no more."""
         focus = self.focusWidget()
-        is_typing = isinstance(focus, QLineEdit) or (isinstance(focus, QComboBox) and focus.isEditable())
-        if not (is_typing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+        if not (isinstance(focus, QComboBox) and focus.isEditable() and event.key() in ENTER):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
@@ -167,8 +165,12 @@ class Preview(QDialog):
         return f"{len(classes)} classes: {', '.join(map(outcome.field.shown, classes))}"
 
     def _begin(self) -> None:
-        self._start.setFocus()  # which commits whatever is being typed
         plan = self.plan
+        plan.trouble = ""
+        for entry in self.findChildren(Entry):
+            entry.commit()
+        if plan.trouble:
+            return
         table, recipe, target, ignored = plan.table, plan.recipe, plan.wanted_target, set(plan.ignored)
         settings = self._settings or Settings(
             target=target, holdout=HoldShare() if self._hold.isChecked() else None

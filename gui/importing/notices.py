@@ -66,8 +66,8 @@ class Notices(QScrollArea):
         asked = {each.text for each in plan.table.questions}
         notes = [f"•  {note}" for note in plan.table.notes if note not in asked]
         if blanks := int(plan.table[plan.target].blanks().sum()):
-            title = plan.table[plan.target].field.title
-            notes.append(f"•  {counted(blanks, 'row')} with no “{title}” won't be used to build the tree.")
+            target = plan.table[plan.target].field.title
+            notes.append(f"•  {counted(blanks, 'row')} with no “{target}” won't be used to build the tree.")
         if notes:
             more = [f"… and {len(notes) - MOST_NOTES:,} more."] if len(notes) > MOST_NOTES else []
             yield label("\n".join([*notes[:MOST_NOTES], *more]), "muted", wrap=True)

@@ -77,14 +77,21 @@ def test_a_clean_file_needs_one_click(user):
     assert (settings.target, settings.holdout, user.dialog()) == ("Heart disease", None, None)
 
 
-@pytest.mark.parametrize("declines", [False, True])
-def test_a_larger_table_holds_rows_back(user, preview, declines):
-    preview("x,y\n" + "1,A\n2,B\n3,B\n3,A\n" * 125)
-    if declines:
-        user.click("Hold back 25%")
-        choose(user, "Column to predict", "y")
-    user.press(Qt.Key.Key_Return) if not declines else user.click("Start building")
-    assert user.workspace.analysis.settings.holdout == (None if declines else HoldShare())
+LARGER = "x,y\n" + "1,A\n2,B\n3,B\n3,A\n" * 125
+
+
+def test_a_larger_table_holds_rows_back(user, preview):
+    preview(LARGER)
+    user.click("Start building")
+    assert user.workspace.analysis.settings.holdout == HoldShare()
+
+
+def test_the_offer_to_hold_back_stays_declined(user, preview):
+    preview(LARGER)
+    user.click("Hold back 25%")
+    enter(user, "Display name", "Outcome")
+    user.click("Start building")
+    assert user.workspace.analysis.settings.holdout is None
 
 
 def test_a_target_skips_the_preview_unless_something_is_ambiguous(user, preview):
