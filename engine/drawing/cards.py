@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from engine.drawing.colouring import Colouring
-from engine.drawing.figures import WEAK_MARK, Row, figure_rows, marks, predicted_class
+from engine.drawing.figures import WEAK_MARK, Row, figure_rows, marks, predicted_class, question
 from engine.drawing.options import Detail
 from engine.drawing.painter import text_width
 from engine.drawing.picture import Align, Group, Line, Rect, Shape, Text
@@ -107,7 +107,7 @@ class Cards:
             node.name,
             self._long_classes.get(str(model.prediction(node)), "") if self._long_classes else "",
             marks(model, node),
-            model.fields[node.split.column].title if node.split else None,
+            model.fields[node.split.column].title if node.split else "",
             more,
         )
 
@@ -237,17 +237,16 @@ def _measured(
     name: str,
     prediction: str,
     marks: Lines,
-    column: str | None,
+    column: str,
     more: str,
 ) -> Card:
-    question = "" if column is None else column if column.endswith(("?", "？", "؟")) else f"{column}?"
     parts = (
         wrap(header, inner, metrics.text),
         wrap(name, inner, metrics.text, True),
         wrap(prediction, inner, metrics.headline, True),
         tuple(line for mark in marks for line in wrap(mark, inner, metrics.text)),
-        wrap(question, inner, metrics.text, True),
+        wrap(question(column) if column else "", inner, metrics.text, True),
         wrap(more, inner, metrics.text),
     )
-    rules = bool(header) + bool(question)
+    rules = bool(header) + bool(column)
     return Card(*parts, body + metrics.line * sum(map(len, parts)) + 2 * metrics.pad * rules)

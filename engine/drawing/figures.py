@@ -31,6 +31,10 @@ def edge_label(field: Field, split: Split, branch: int, longest: int = LONGEST_L
     return f"{first} and {len(rest):,} more{' or missing' if split.blanks == branch else ''}"
 
 
+def question(column: str) -> str:
+    return column if column.endswith(("?", "？", "؟")) else f"{column}?"
+
+
 def predicted_class(model: Model, node: Node) -> int:
     return node.summary.best if node.label is None else model.classes.index(node.label)
 

@@ -1,51 +1,64 @@
-"""A box from afar: its question or its prediction, in text that is still large enough to read."""
+"""A box from afar: its question or its prediction, in text that stays large enough to read."""
+
+from PySide6.QtCore import QRectF
 
 from engine.drawing.diagram import SIDEWAYS_PILL, Diagram
-from engine.drawing.figures import predicted_class
+from engine.drawing.figures import predicted_class, question
 from engine.drawing.painter import text_width
-from engine.drawing.picture import Group, Rect, Shape, Text
+from engine.drawing.picture import Point, Rect, Shape, Text
 from engine.drawing.wrapping import elided, wrap
 from engine.wording import percent, prediction_text
 
-SIZE = 26
-BAR = 14
-PAD = 8
+LINE = 11
+BAR = 4
+PAD = 2
+WIDEST_LABEL = 170
 
 
-def glance_shapes(diagram: Diagram, place: int) -> list[Shape]:
-    slot, box, cards = diagram.slots[place], diagram.box(place), diagram.cards
+def glance_shapes(diagram: Diagram, place: int, scales: Point) -> list[Shape]:
+    """In screen pixels, from the diagram's corner."""
+    slot, cards = diagram.slots[place], diagram.cards
     node, model, palette = slot.node, cards.model, cards.palette
-    room = box.width - PAD
+    box = _scaled(diagram.box(place), scales)
+    x, y, width, height = box.x(), box.y(), box.width(), box.height()
+    size, room = 10 if width > 56 else 9, width - 1
     if node.split:
-        first, *rest = wrap(f"{model.fields[node.split.column].title}?", room, SIZE, True)
-        lines = [first, *filter(None, [slot.card.more[0] if slot.card.more else " ".join(rest)])]
+        lines = [*wrap(question(model.fields[node.split.column].title), room, size), *slot.card.more]
     else:
         lines = [prediction_text(model, node)]
         if node.summary.rows and not model.is_regression:
             lines.append(percent(node.summary.probabilities[predicted_class(model, node)]))
-    inside = [cards.ground(node, slot.card), *cards.colouring.bar(node.summary, PAD, PAD, room - PAD, BAR)]
+    most = max(1, int((height - BAR - PAD) // LINE))
+    lines[most - 1 :] = filter(None, [" ".join(lines[most - 1 :])])
+    ground = cards.ground(node, slot.card)
+    shapes: list[Shape] = [Rect(x, y, width, height, ground.fill, ground.stroke, 1, 3, ground.dashed)]
+    shapes += cards.colouring.bar(node.summary, x + PAD, y + PAD, width - 2 * PAD, BAR)
     for row, line in enumerate(lines):
-        y = (box.height + BAR + PAD) / 2 + (row - (len(lines) - 1) / 2) * SIZE
-        is_bold = row == 0 or node.split is not None
-        inside.append(
-            Text(box.width / 2, y, elided(line, room, SIZE, is_bold), palette.ink, SIZE, is_bold, "centre")
+        middle = y + (height + BAR + PAD) / 2 + (row - (len(lines) - 1) / 2) * LINE
+        is_bold = row == 0 and not node.split
+        shown = elided(line, room, size, is_bold)
+        shapes.append(Text(x + width / 2, middle, shown, palette.ink, size, is_bold, "centre"))
+    return shapes + (_label(diagram, place, scales, size) if slot.pill else [])
+
+
+def _label(diagram: Diagram, place: int, scales: Point, size: int) -> list[Shape]:
+    """It spreads as far as its neighbours allow."""
+    palette, box = diagram.cards.palette, _scaled(diagram.box(place), scales)
+    room = SIDEWAYS_PILL * scales[0]
+    if diagram.is_down:
+        beside = (other for other in (place - 1, place + 1) if diagram.level(other) == diagram.level(place))
+        room = min(
+            [WIDEST_LABEL, *(abs(diagram.box(other).x * scales[0] - box.x()) - PAD for other in beside)]
         )
-    shapes: list[Shape] = [Group(tuple(inside), box.x, box.y)]
-    if pill := diagram.pill_box(place):
-        shapes += _label(" ".join(slot.pill), pill, box, diagram)
-    return shapes
-
-
-def _label(text: str, pill: Rect, box: Rect, diagram: Diagram) -> list[Shape]:
-    palette, size = diagram.cards.palette, SIZE - 4
-    line = elided(text, box.width if diagram.is_down else SIDEWAYS_PILL, size)
+    line = elided(" ".join(diagram.slots[place].pill), room, size)
     width = text_width(line, size) + PAD
     x, y = (
-        (box.x + box.width / 2, box.y - 17)
-        if diagram.is_down
-        else (box.x - width / 2 - 3, pill.y + pill.height / 2)
+        (box.center().x(), box.y() - 7) if diagram.is_down else (box.x() - width / 2 - PAD, box.center().y())
     )
-    return [
-        Rect(x - width / 2, y - 14, width, 28, palette.canvas, radius=8),
-        Text(x, y, line, palette.ink, size, align="centre"),
-    ]
+    backing = Rect(x - width / 2, y - LINE / 2, width, LINE, palette.canvas)
+    return [backing, Text(x, y, line, palette.muted, size, align="centre")]
+
+
+def _scaled(box: Rect, scales: Point) -> QRectF:
+    across, down = scales
+    return QRectF(box.x * across, box.y * down, box.width * across, box.height * down)

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import product
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.drawing.diagram import Diagram
 from engine.drawing.painter import paint
+from engine.drawing.palette import mix
 from engine.drawing.picture import Rect, Shape
 from engine.tree.tree import Node
 from gui.canvas.glance import glance_shapes
@@ -24,7 +26,8 @@ class Scene:
         self.diagram = diagram
         self.palette = diagram.cards.palette
         self.bounds = QRectF(0, 0, diagram.width, diagram.height)
-        self._made: dict[tuple[str, int], list[Shape]] = {}
+        self._made: dict[str, dict[int, list[Shape]]] = defaultdict(dict)  # by kind and place
+        self._glance_scales = (0.0, 0.0)
 
     def __contains__(self, node_id: object) -> bool:
         return node_id in self.diagram.places
@@ -49,9 +52,8 @@ class Scene:
     def redraft(self, draft: Mapping[int, Node]) -> bool:
         if not self.diagram.redraft(draft):
             return False
-        places = {self.diagram.places[node_id] for node_id in draft}
-        for key in [key for key in self._made if key[1] in places]:
-            del self._made[key]
+        for made, node_id in product(self._made.values(), draft):
+            made.pop(self.diagram.places[node_id], None)
         return True
 
     def paint(self, painter: QPainter, area: QRectF, zoom: float, lit: Iterable[int]) -> None:
@@ -65,14 +67,30 @@ class Scene:
         # An edge may cross the area with both its ends outside it; a sibling of its box is then near.
         parents = {diagram.places[above.id] for place in places if (above := diagram.slots[place].above)}
         edges = sorted(child for parent in parents for child in diagram.families[parent])
-        paint(painter, self._shapes("edge", edges, lambda place: [diagram.edge(place)]) + lit_edges)
+        # Thinner lines need to be darker.
+        colour = mix(self.palette.edge, self.palette.muted, 0.4) if zoom < READING_ZOOM else ""
+        paint(
+            painter,
+            self._shapes(f"edge{colour}", edges, lambda place: [diagram.edge(place, colour)]) + lit_edges,
+        )
         in_sight = [
             place for place in places if self.box_and_label(diagram.slots[place].node.id).intersects(area)
         ]
         if zoom < READING_ZOOM:
-            paint(painter, self._shapes("gist", in_sight, lambda place: glance_shapes(diagram, place)))
+            self._paint_glances(painter, in_sight)
         else:
             paint(painter, self._shapes("node", in_sight, diagram.node_shapes))
+
+    def _paint_glances(self, painter: QPainter, places: list[int]) -> None:
+        scales = painter.transform().m11(), painter.transform().m22()
+        if scales != self._glance_scales:
+            self._glance_scales, self._made["glance"] = scales, {}
+        painter.save()
+        painter.scale(1 / scales[0], 1 / scales[1])
+        paint(
+            painter, self._shapes("glance", places, lambda place: glance_shapes(self.diagram, place, scales))
+        )
+        painter.restore()
 
     def sketch(self, painter: QPainter) -> None:
         """The whole tree as lines and patches, in a few calls, and visible at any scale."""
@@ -110,12 +128,9 @@ class Scene:
         return [place for level in levels for place in level]
 
     def _shapes(self, kind: str, places: list[int], make: Callable[[int], list[Shape]]) -> list[Shape]:
-        shapes: list[Shape] = []
-        for place in places:
-            if (kind, place) not in self._made:
-                self._made[kind, place] = make(place)
-            shapes += self._made[kind, place]
-        return shapes
+        made = self._made[kind]
+        made.update({place: make(place) for place in places if place not in made})
+        return [shape for place in places for shape in made[place]]
 
 
 def _qt(rect: Rect) -> QRectF:

@@ -28,6 +28,7 @@ INSET = 12  # of the legend and the map, from the edges
 LEGEND_CLASSES = 12
 FOUND = "#e9b600"
 MOST_RINGS = 400
+LEAST_MAPPED = 16  # boxes
 
 
 class Stage(Viewport):
@@ -159,16 +160,21 @@ class Stage(Viewport):
             self.margins.setTop(self._legend.height + 2 * INSET + 4)
 
     def _place_panels(self) -> None:
+        """The map keeps to the root's side, since new branches come into sight on the other."""
         overview, finder = self.overview, self.finder
-        is_lost = (
-            self._scene is not None
-            and len(self._scene.diagram.slots) > 7
-            and not self.in_sight.contains(self.bounds)
+        is_large = self._scene is not None and len(self._scene.diagram.slots) >= LEAST_MAPPED
+        has_use = (
+            is_large and not self.in_sight.contains(self.bounds) and self.height() > 2.5 * overview.height()
         )
-        overview.setVisible(self.wants_overview and is_lost and self.height() > 2.5 * overview.height())
-        overview.move(self.width() - overview.width() - INSET, self.height() - overview.height() - INSET)
+        overview.setVisible(self.wants_overview and has_use)
         finder.adjustSize()
         finder.move(max(self.width() - finder.width(), 0), 0)
+        if self.grows_down:
+            overview.move(
+                self.width() - overview.width() - INSET, INSET + finder.height() * finder.isVisible()
+            )
+        else:
+            overview.move(INSET, self.height() - overview.height() - INSET)
         self.update()
 
     def show_overview(self, wanted: bool) -> None:

@@ -11,10 +11,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gui.canvas.scene import SKETCH_ZOOM
+from gui.canvas.scene import READING_ZOOM, SKETCH_ZOOM
 
 CLOSEST_ZOOM = 4.0
-CLOSEST_FIT = 1.1
 ZOOM_STEP = 1.25
 KEPT_IN_SIGHT = 60  # pixels of the content that no panning can lose
 GLIDE_MS = 180
@@ -30,6 +29,7 @@ class Viewport(QWidget):
         self.grows_down = True
         self.margins = QMarginsF(24, 24, 24, 24)
         self.zoom = 1.0
+        self._scales = (1.0, 1.0)
         self.is_steered = False  # the user has moved the view since it was last fitted
         self._corner = QPointF()  # the point of the content at the top left
         self._press: QPointF | None = None
@@ -46,15 +46,15 @@ class Viewport(QWidget):
     def _fitting_zooms(self) -> tuple[float, float]:
         return self.room.width() / self.bounds.width(), self.room.height() / self.bounds.height()
 
-    def _scales(self) -> tuple[float, float]:
+    def _set_zoom(self, zoom: float) -> None:
         """From afar the levels keep their distance, or a wide tree would flatten into a line."""
         across, down = self._fitting_zooms()
-        along = max(self.zoom, min(SKETCH_ZOOM, down if self.grows_down else across))
-        return (self.zoom, along) if self.grows_down else (along, self.zoom)
+        along = max(zoom, min(READING_ZOOM, down if self.grows_down else across))
+        self.zoom, self._scales = zoom, (zoom, along) if self.grows_down else (along, zoom)
 
     @property
     def to_screen(self) -> QTransform:
-        return QTransform.fromScale(*self._scales()).translate(-self._corner.x(), -self._corner.y())
+        return QTransform.fromScale(*self._scales).translate(-self._corner.x(), -self._corner.y())
 
     @property
     def to_content(self) -> QTransform:
@@ -78,13 +78,14 @@ class Viewport(QWidget):
 
     def zoom_to(self, zoom: float, around: QPointF) -> None:
         point = self.to_content.map(around)
-        self.zoom = min(max(zoom, min(SKETCH_ZOOM, *self._fitting_zooms())), CLOSEST_ZOOM)
+        self._set_zoom(min(max(zoom, min(SKETCH_ZOOM, *self._fitting_zooms())), CLOSEST_ZOOM))
         self.pin(point, around)
         self.pan(QPointF())
 
     def fit(self) -> None:
         """The whole content, with the spare room on the side towards which it grows."""
-        self.zoom, self.is_steered = min(CLOSEST_FIT, *self._fitting_zooms()), False
+        self._set_zoom(min(1.0, *self._fitting_zooms()))
+        self.is_steered = False
         middle, room = self.bounds.center(), self.room
         if self.grows_down:
             self.pin(QPointF(middle.x(), 0), QPointF(room.center().x(), room.top()))
@@ -114,7 +115,7 @@ class Viewport(QWidget):
             self._set_corner(corner)
 
     def _corner_for(self, point: QPointF, at: QPointF) -> QPointF:
-        across, down = self._scales()
+        across, down = self._scales
         return point - QPointF(at.x() / across, at.y() / down)
 
     def _set_corner(self, corner: QPointF) -> None:

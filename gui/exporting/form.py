@@ -130,7 +130,8 @@ class Form(QWidget):
 
     def _add_boxes(self, title: str, texts: Mapping[Any, str]) -> list[QCheckBox]:
         grid, boxes = QGridLayout(), [QCheckBox(text) for text in texts.values()]
-        grid.setContentsMargins(0, 3, 0, 3)
+        grid.setContentsMargins(0, 5, 0, 5)
+        grid.setVerticalSpacing(7)
         for place, box in enumerate(boxes):
             grid.addWidget(box, *divmod(place, 2))
         grid.setColumnStretch(0, 1)
