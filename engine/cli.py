@@ -7,9 +7,11 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from io import TextIOWrapper
 from multiprocessing import freeze_support
+from pathlib import Path
 
 from engine.commands import building, exporting, reading, using
 from engine.errors import UserError
+from engine.export.atomic import protect_only
 
 
 def run(words: Sequence[str] | None = None) -> int:
@@ -19,6 +21,8 @@ def run(words: Sequence[str] | None = None) -> int:
     for module in (reading, building, using, exporting):
         module.register(commands)
     args = parser.parse_args(words)
+    inputs = (value for name, value in vars(args).items() if isinstance(value, Path) and name != "output")
+    protect_only(*inputs)
     try:
         args.run(args)
     except UserError as error:

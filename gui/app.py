@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from argparse import ArgumentParser
 from multiprocessing import freeze_support
 from pathlib import Path
@@ -21,6 +22,7 @@ def main() -> None:
     from PySide6.QtWidgets import QApplication
 
     from gui import theme
+    from gui.apology import Apology
     from gui.window import Window
 
     app = QApplication.instance() or QApplication(sys.argv[:1])
@@ -28,13 +30,14 @@ def main() -> None:
     app.setApplicationName("GiniTree")
     theme.install()
     window = Window()
+    sys.excepthook = Apology(window).report
     window.show()
     collector = QTimer(window, interval=2000)
     collector.timeout.connect(collect_garbage)
     collector.start()
     QTimer.singleShot(0, window, lambda: window.start(args.file, args.target))
     status = app.exec()
-    if window.jobs.is_running():
+    if threading.active_count() > 1:
         os._exit(status)  # all is saved, and a library call that can't be cancelled mustn't hold up the exit
     sys.exit(status)
 

@@ -6,7 +6,7 @@ from threading import Lock, Thread
 from time import monotonic
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 
 from engine.errors import Cancelled, UserError
 from engine.progress import Progress
@@ -24,7 +24,7 @@ class Job:
     share: float = 0.0
     is_cancelled: bool = False
     results: list[Any] = field(default_factory=list)
-    error: Exception | None = None
+    error: BaseException | None = None
     is_finished: bool = False
 
     def progress(self, share: float) -> None:
@@ -100,7 +100,7 @@ class Jobs(QObject):
             with turn:
                 job.progress(0)
                 work()
-        except Exception as error:
+        except BaseException as error:  # a panic in a library written in Rust is no Exception
             job.error = error
         job.is_finished = True
         self._report(job)
@@ -140,8 +140,13 @@ class Jobs(QObject):
         """Whether this lane, or any, has a result to come."""
         return bool(self._jobs) if lane is None else lane in self._jobs
 
-    def is_running(self) -> bool:
-        return any(thread.is_alive() for thread in self._threads)
+    def finish(self, lane: str) -> None:
+        """Wait for a job that mustn't be dropped. The window is painted meanwhile, but takes no input."""
+        loop = QEventLoop()
+        self.changed.connect(loop.quit)
+        while self.is_busy(lane):
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self.changed.disconnect(loop.quit)
 
     def titled(self) -> list[Job]:
         return [job for job in self._jobs.values() if job.title]

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
+from engine.export.atomic import protect
 from gui.widgets import plain_caption
 
 
@@ -55,12 +56,20 @@ def _remembered(name: str) -> Path | None:
     return Path(name) if name else None
 
 
-def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    return _remembered(QFileDialog.getOpenFileName(parent, title, str(_last_folder()), kinds)[0])
+def any_file(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
+    return _remembered(QFileDialog.getOpenFileName(parent, title, str(start or _last_folder()), kinds)[0])
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
+    """A file of data. From now on no export can replace it."""
+    path = any_file(parent, title, kinds, start)
+    if path and path.suffix.casefold() != ".ginitree":  # only Save writes those
+        protect(path)
+    return path
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
-    """`kinds` describes each extension that may be used, such as {".png": "PNG picture"}."""
+    """`name` may be a whole path. `kinds` describes each extension, such as {".png": "PNG picture"}."""
     filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
     typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / name), ";;".join(filters))
     path = _remembered(typed)

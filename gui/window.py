@@ -59,12 +59,15 @@ class Window(QMainWindow):
             document = self.bench.document
             gc.freeze()  # what the imports made is here to stay, so collections can pass it by
             self.jobs.run("kernels", lambda _: load_kernels(), lambda _: None)
-            if path:
+            is_recovering = target is None and document.offer_recovery()
+            if path and not is_recovering:
                 document.open(path, target)
-            else:
-                document.offer_recovery()
 
         self.jobs.run("start", load_libraries, go_on, f"Opening {path.name}" if path else "")
+
+    def keep_work(self) -> None:
+        if "bench" in vars(self):
+            self.bench.document.keep()
 
     def open(self, path: Path) -> None:
         self.bench.document.open(path)

@@ -1,48 +1,82 @@
 """The tree as JSON: all that is needed to draw it and to predict, and no rows of data."""
 
+import dataclasses
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
+from engine import strict_json
 from engine.data.field import Field
-from engine.data.recipe import Recipe
 from engine.errors import UserError
 from engine.export.atomic import writing
-from engine.splits.settings import HoldAfter, HoldValues, Settings
+from engine.splits.settings import HoldAfter, HoldValues
+from engine.tree import soundness
 from engine.tree.model import Model
 from engine.tree.tree import Node, Tree
 
+FORMAT = "GiniTree tree"
+MOST_MEGABYTES = 250
 
-class SavedTree(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    format: Literal["GiniTree tree"]
-    version: Literal[1]
-    source: str
-    counted_on: Literal["all rows", "building rows"]
-    target: Field
-    positive: str | None
-    fields: list[Field]
-    settings: Settings
-    recipe: Recipe
-    nodes: list[Node]
+# Every other field of a Model is saved as it stands, so a new one needs nothing here.
+_PLAIN = [field for field in dataclasses.fields(Model) if field.name not in ("tree", "fields")]
+
+SavedTree: Any = msgspec.defstruct(
+    "SavedTree",
+    [
+        ("format", Literal["GiniTree tree"]),
+        ("version", Literal[1]),
+        *(
+            (field.name, field.type)
+            if field.default is dataclasses.MISSING
+            else (field.name, field.type, field.default)
+            for field in _PLAIN
+        ),
+        ("fields", list[Field]),
+        ("nodes", list[Node]),
+    ],
+    namespace={"__doc__": "A decision tree, as GiniTree exports it."},
+    kw_only=True,
+    forbid_unknown_fields=True,
+)
+
+
+def _plain(holder: object) -> dict[str, Any]:
+    return {field.name: getattr(holder, field.name) for field in _PLAIN}
+
+
+def _used_fields(model: Model) -> list[Field]:
+    """The others would give away values, such as people's names, that the tree doesn't need."""
+    settings = model.settings
+    used = {*model.tree.columns, settings.target, settings.weight}
+    holdouts = (settings.holdout, model.testing.recounted)
+    used |= {each.column for each in holdouts if isinstance(each, HoldAfter | HoldValues)}
+    return [field for name, field in model.fields.items() if name in used]
 
 
 def encode(model: Model) -> bytes:
-    holdout = model.settings.holdout
-    used = {*model.tree.columns, *([holdout.column] if isinstance(holdout, HoldAfter | HoldValues) else [])}
     saved = SavedTree(
-        format="GiniTree tree",
-        version=1,
-        source=model.source,
-        counted_on=model.counted_on,
-        target=model.target,
-        positive=model.positive,
-        fields=[field for name, field in model.fields.items() if name in used],
-        settings=model.settings,
-        recipe=model.recipe,
+        format=FORMAT,
+        version=strict_json.VERSION,
+        fields=_used_fields(model),
         nodes=list(model.tree),
+        **_plain(model),
     )
-    return msgspec.json.format(msgspec.json.encode(saved))
+    content = msgspec.json.format(strict_json.encode(saved))
+    if len(content) > MOST_MEGABYTES * 1e6:
+        raise UserError(f"This tree is too large to save: it takes over {MOST_MEGABYTES} MB. Prune it.")
+    return content
+
+
+def decode(content: bytes) -> Model:
+    """For use within `strict_json.refusing`."""
+    saved = strict_json.decode(content, SavedTree, FORMAT)
+    tree, fields = Tree(saved.nodes), {field.name: field for field in saved.fields}
+    soundness.require(len(tree) == len(saved.nodes), "a node is listed twice, or hangs from no branch")
+    soundness.require(len(fields) == len(saved.fields), "a column is described twice")
+    model = Model(tree=tree, fields=fields, **_plain(saved))
+    soundness.check(model)
+    return model
 
 
 def write(model: Model, path: Path) -> None:
@@ -51,18 +85,9 @@ def write(model: Model, path: Path) -> None:
 
 
 def read(path: Path) -> Model:
-    try:
-        saved = msgspec.json.decode(path.read_bytes(), type=SavedTree)
-        tree = Tree(saved.nodes)
-    except (OSError, ValueError) as error:
-        raise UserError(f"“{path.name}” can't be opened as a tree: {error}.") from error
-    return Model(
-        tree=tree,
-        target=saved.target,
-        fields={field.name: field for field in saved.fields},
-        settings=saved.settings,
-        recipe=saved.recipe,
-        source=saved.source,
-        counted_on=saved.counted_on,
-        positive=saved.positive,
-    )
+    with strict_json.refusing(path.name):
+        if path.stat().st_size > MOST_MEGABYTES * 1e6:
+            raise UserError(f"It is larger than {MOST_MEGABYTES} MB, which is the limit for a tree.")
+        if not path.is_file():
+            raise UserError("It is not a file.")
+        return decode(path.read_bytes())

@@ -21,9 +21,13 @@ def stratified_places(outcomes: Outcomes, rows: Rows, seed: int) -> Ints:
     return places
 
 
-def held_back(table: Table, outcomes: Outcomes, rows: Rows, holdout: Holdout | None) -> NDArray[np.bool_]:
+def held_back(
+    table: Table, outcomes: Outcomes, rows: Rows, holdout: Holdout | None, drawn: Rows | None = None
+) -> NDArray[np.bool_]:
     """A mask over `rows`."""
-    if isinstance(holdout, HoldShare):
+    if drawn is not None:
+        held = np.isin(rows, drawn, kind="table")
+    elif isinstance(holdout, HoldShare):
         places = stratified_places(outcomes, rows, holdout.seed) + 0.5
         held = np.floor((places + 0.5) * holdout.share + 0.5) > np.floor((places - 0.5) * holdout.share + 0.5)
     elif isinstance(holdout, HoldValues) and (column := table[holdout.column]).is_category:

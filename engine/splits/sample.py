@@ -42,7 +42,10 @@ def _as_named_in(table: Table, settings: Settings) -> Settings:
 class Sample:
     """Immutable, apart from what it remembers to save time. Safe to use from several threads."""
 
-    def __init__(self, table: Table, settings: Settings, test_table: Table | None = None) -> None:
+    def __init__(
+        self, table: Table, settings: Settings, test_table: Table | None = None, drawn: Rows | None = None
+    ) -> None:
+        """`drawn` are test rows that were chosen at random before, and stand in for a new draw."""
         self.table = table
         self.test_table = test_table  # the second file, where the test rows come from one
         self.settings = settings = _as_named_in(table, settings)
@@ -53,7 +56,7 @@ class Sample:
         )
         if not len(rows):
             raise UserError(f"Every weight in “{settings.weight}” is 0, so there are no rows to build on.")
-        held = held_back(table, self.outcomes, rows, settings.holdout)
+        held = held_back(table, self.outcomes, rows, settings.holdout, drawn)
         self.rows: Rows = rows[~held] if held.any() else rows
         self.test_rows: Rows = rows[held]
         self.criterion = Criterion(self.target, settings, self.outcomes, self.rows)

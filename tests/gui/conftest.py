@@ -94,6 +94,7 @@ def themed(qapp):
 @pytest.fixture
 def user(themed, qtbot, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setenv("GINITREE_RECOVERY", str(tmp_path / "recovery"))
     gc.disable()
     window = Window()
     window.resize(1366, 768)

@@ -1,0 +1,146 @@
+"""Puts the open tree on another file, and shows what that changed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTableView, QTabWidget
+
+from engine import refresh_report
+from engine.edits import Edited
+from engine.progress import Progress
+from engine.refresh import Refreshed, refresh
+from engine.refresh_report import Cells
+from gui import prompts
+from gui.widgets import STRETCH, button, column, label, plain_tip, row
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+WIDEST_COLUMN = 280
+
+
+class Report(NamedTuple):
+    headline: str
+    findings: list[str]
+    tables: dict[str, Cells]  # by title
+    notes: list[str]
+
+    def text(self) -> str:
+        tables = ("\n".join([title, *map("\t".join, cells)]) for title, cells in self.tables.items())
+        return "\n\n".join(["\n".join([self.headline, *self.findings, *self.notes]), *tables])
+
+
+def _report(refreshed: Refreshed) -> Report:
+    tables = {"Leaves": refresh_report.leaves(refreshed)}
+    if refreshed.beaten:
+        tables["No longer the best"] = refresh_report.beaten_splits(refreshed)
+    return Report(
+        refresh_report.headline(refreshed),
+        refresh_report.findings(refreshed),
+        tables,
+        refresh_report.reading_notes(refreshed),
+    )
+
+
+def replay_on(bench: "Workbench", path: Path) -> None:
+    workspace, analysis = bench.workspace, bench.workspace.analysis
+
+    def work(progress: Progress) -> tuple[Refreshed, Report]:
+        refreshed = refresh(analysis, path, progress)
+        return refreshed, _report(refreshed)
+
+    def show(result: tuple[Refreshed, Report]) -> None:
+        refreshed, report = result
+        if analysis.data or not refreshed.is_same:
+            workspace.commit("refresh the data", Edited(refreshed.after))
+            prompts.show(Changes(bench, report))
+        else:
+            notice = f"“{path.name}” gives the same figures as the tree has. You can carry on building."
+            bench.document.commit_as_saved("open the table", Edited(refreshed.after, notice=notice))
+
+    bench.jobs.run("edit", work, show, f"Reading {path.name}")
+
+
+class TextModel(QAbstractTableModel):
+    def __init__(self, parent: QObject, cells: Cells) -> None:
+        super().__init__(parent)
+        self._headings, *self._rows = cells
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._headings)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        text = self._rows[index.row()][index.column()]
+        return text if role == Role.DisplayRole else plain_tip(text) if role == Role.ToolTipRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        is_heading = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self._headings[section] if is_heading else None
+
+
+class Changes(QDialog):
+    def __init__(self, bench: "Workbench", report: Report) -> None:
+        super().__init__(bench.shell)
+        self.setWindowTitle("What changed")
+        self._workspace = bench.workspace
+        tabs = QTabWidget(documentMode=True)
+        tabs.tabBar().setDrawBase(False)
+        for title, cells in report.tables.items():
+            tabs.addTab(self._table(title, cells), title)
+        if report.notes:
+            notes = QPlainTextEdit("\n".join(report.notes), readOnly=True)
+            notes.setAccessibleName("How the file was read")
+            tabs.addTab(notes, f"How the file was read ({len(report.notes)})")
+        keep = button("Carry on with the new data", self.accept, "primary")
+        buttons = row(
+            button("Copy this report", lambda: QApplication.clipboard().setText(report.text())),
+            STRETCH,
+            button("Go back to the old data", self._undo),
+            keep,
+        )
+        layout = column(
+            label(report.headline, "heading", wrap=True),
+            label("\n".join(report.findings), wrap=True),
+            tabs,
+            label("Double-click a row to go to its node.", "muted"),
+            buttons,
+            spacing=12,
+            margin=18,
+        )
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        keep.setDefault(True)
+        keep.setFocus()
+        self.resize(900, 560)
+
+    def _table(self, title: str, cells: Cells) -> QTableView:
+        view = QTableView(showGrid=False, wordWrap=False)
+        view.setTabKeyNavigation(False)
+        view.setAccessibleName(title)
+        view.setModel(TextModel(view, cells))
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.verticalHeader().hide()
+        header = view.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setResizeContentsPrecision(100)
+        view.resizeColumnsToContents()
+        for index in range(header.count()):
+            header.resizeSection(index, min(header.sectionSize(index) + 16, WIDEST_COLUMN))
+        header.setStretchLastSection(True)
+        view.doubleClicked.connect(self._go_to)
+        return view
+
+    def _go_to(self, index: QModelIndex) -> None:
+        self.accept()
+        self._workspace.select(int(index.siblingAtColumn(0).data()))
+
+    def _undo(self) -> None:
+        self.reject()
+        self._workspace.history.undo()
