@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.data.table import Rows, Table
 from engine.errors import UserError
+from engine.judging.tallies import retested
 from engine.splits.sample import Sample
 from engine.splits.settings import Settings
 from engine.tree.model import Model
@@ -39,15 +40,22 @@ class Analysis:
         return self.sample.rows_along(self.tree.path(node_id))
 
     def with_tree(self, tree: Tree) -> "Analysis":
-        return replace(self, model=replace(self.model, tree=tree))
+        """Every edit ends here, so this is where the test figures are kept in step with the tree."""
+        model = replace(self.model, tree=tree)
+        is_same = model.is_uncovered and model.fingerprint == self.model.fingerprint
+        if self.data and not (is_same and all(node.test for node in tree)):
+            model = retested(model, self.data)
+        return replace(self, model=model)
 
     def with_nodes(self, nodes: Iterable[Node]) -> "Analysis":
         return self.with_tree(self.tree.with_nodes(nodes))
 
 
-def start(table: Table, settings: Settings, test_table: Table | None = None) -> Analysis:
+def start(
+    table: Table, settings: Settings, test_table: Table | None = None, drawn: Rows | None = None
+) -> Analysis:
     """A tree that is only its root."""
-    sample = Sample(table, settings, test_table)
+    sample = Sample(table, settings, test_table, drawn)
     model = Model(
         tree=Tree([Node(id=ROOT, summary=sample.summaries([sample.rows])[0])]),
         target=sample.target,

@@ -1,8 +1,8 @@
 """The sentences that tell an export's reader where its figures come from."""
 
-from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues
+from engine.splits.settings import HoldAfter, HoldFile, Holdout, HoldShare, HoldValues
 from engine.tree.model import Model
-from engine.wording import counted, exact, listed, value_text
+from engine.wording import amount, counted, exact, listed, value_text
 
 CRITERIA = {"gini": "Gini impurity", "entropy": "entropy (information gain)", "chaid": "CHAID"}
 MOST_NAMED = 6
@@ -16,27 +16,51 @@ def _title(model: Model, column: str) -> str:
     return model.fields[column].title if column in model.fields else column
 
 
-def _some(words: list[str]) -> str:
-    return listed(
-        [*words[:MOST_NAMED], f"{len(words) - MOST_NAMED:,} more"] if len(words) > MOST_NAMED + 1 else words
-    )
+def _some(words: list[str], joint: str = "and") -> str:
+    is_long = len(words) > MOST_NAMED + 1
+    return listed([*words[:MOST_NAMED], f"{len(words) - MOST_NAMED:,} more"] if is_long else words, joint)
+
+
+def held_text(model: Model, holdout: Holdout) -> str:
+    """The test rows in a few words."""
+    match holdout:
+        case HoldShare(share=share):
+            return f"a random {amount(100 * share)}% of the rows"
+        case HoldValues(column=column, values=values):
+            return f"the rows where {_title(model, column)} is {_some(list(values), 'or')}"
+        case HoldAfter(column=column, cut=cut) if column in model.fields:
+            return f"the rows where {_title(model, column)} > {value_text(model.fields[column], cut)}"
+        case HoldAfter(column=column):
+            return f"the last rows by {column}"
+        case HoldFile(name=name):
+            return f"the rows of {name}"
 
 
 def rows_counted(model: Model) -> list[str]:
-    rows = counted(model.tree.root.summary.rows, "row")
-    sentences = [f"Figures are from the {rows} of {model.source or 'the table'} that the tree was built on."]
-    match model.settings.holdout:
-        case HoldShare(share=share):
-            sentences.append(f"A random {share:.0%} of the rows were held back for testing.")
-        case HoldValues(column=column, values=values):
-            sentences.append(
-                f"Rows where {_title(model, column)} is {listed(values, 'or')} were held back for testing."
-            )
-        case HoldAfter(column=column, cut=cut):
-            edge = value_text(model.fields[column], cut)
-            sentences.append(f"Rows where {_title(model, column)} > {edge} were held back for testing.")
-        case HoldFile(name=name):
-            sentences.append(f"The rows of {name} were kept for testing.")
+    rows, source = counted(model.tree.root.summary.rows, "row"), model.source or "the table"
+    if held := model.testing.recounted:
+        return [
+            f"Figures are recounted on all {rows} of {source}, after a test on {held_text(model, held)}.",
+            *doubts(model),
+        ]
+    sentences = [f"Figures are from the {rows} of {source} that the tree was built on."]
+    if held := model.settings.holdout:
+        words = held_text(model, held)
+        sentences.append(f"{words[0].upper()}{words[1:]} were held back for testing.")
+    return [*sentences, *doubts(model)]
+
+
+def doubts(model: Model) -> list[str]:
+    """Why the test figures may flatter the tree, or not be its own."""
+    testing, sentences = model.testing, []
+    if testing.reused:
+        sentences.append(
+            "Some splits were chosen before the test rows were held back, so the test flatters them."
+        )
+    if testing.tuned or (model.changed_since_test and not testing.recounted):
+        sentences.append("The tree was changed after its test figures were seen, so they may flatter it.")
+    if testing.recounted and model.changed_since_test:
+        sentences.append("The tree was changed after the recount: the test figures are of the tree before.")
     return sentences
 
 

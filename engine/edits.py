@@ -14,11 +14,13 @@ from engine.errors import UserError
 from engine.progress import Progress, silent
 from engine.splits.ranking import Candidate
 from engine.splits.routing import route
-from engine.splits.settings import Settings
+from engine.splits.same_rows import same_test_rows
+from engine.splits.settings import HoldFile, HoldShare, Settings
 from engine.splits.split import Split
 from engine.splits.target import as_target
 from engine.splits.trial import Trial, try_split
 from engine.tree.replay import Replay
+from engine.tree.testing import Testing
 from engine.tree.tree import ROOT, Decision, Node, Tree
 from engine.wording import counted, listed
 
@@ -149,17 +151,41 @@ def reanalyse(
     table = analysis.table if table is None else table
     if test_table is None and analysis.data and settings.holdout == analysis.settings.holdout:
         test_table = analysis.data.test_table
+    if isinstance(settings.holdout, HoldFile) and test_table is None:
+        settings = replace(settings, holdout=None)
     fresh = start(table, _still_valid(settings, table), test_table)
     if fresh.settings.target != analysis.settings.target:
         return Edited(fresh, ROOT)
+    holdout = settings.holdout
+    if analysis.data and isinstance(holdout, HoldShare) and holdout == analysis.settings.holdout:
+        fresh = start(table, fresh.settings, drawn=same_test_rows(analysis.data, fresh.sample))
     tree = analysis.tree
     replay = Replay(fresh.sample, tree, count(tree.next_id), drops_idle=False, progress=progress)
     replay.onto(replace(tree.root, summary=fresh.tree.root.summary, test=None), fresh.sample.rows, ROOT)
     positive = analysis.model.positive if analysis.model.positive in fresh.model.classes else None
-    result = changed(fresh, model=changed(fresh.model, tree=Tree(replay.nodes), positive=positive))
+    model = changed(fresh.model, positive=positive, testing=_still_tested(analysis, fresh))
+    result = changed(fresh, model=model).with_tree(Tree(replay.nodes))
     return Edited(
         result, notice=_dropped(analysis, tree, replay, "needed a column that has gone or changed its kind")
     )
+
+
+def _still_tested(old: Analysis, new: Analysis) -> Testing:
+    """Other test rows start covered, and are no fair test of splits that were chosen on them."""
+    testing, holdout = old.model.testing, new.settings.holdout
+    if holdout is None:
+        return testing if testing.recounted and old.model.classes == new.model.classes else Testing()
+    is_same = holdout == old.settings.holdout
+    if isinstance(holdout, HoldFile):
+        return testing if is_same and old.data and old.data.test_table is new.sample.test_table else Testing()
+    if old.data and is_same:  # each row has kept its side
+        is_fair = True
+    elif old.data and len(old.table) == len(new.table):
+        is_fair = bool(np.isin(new.sample.test_rows, old.sample.test_rows).all())
+    else:  # a share of another table is drawn anew
+        is_alike = old.data is None and old.tree.root.summary.counts == new.tree.root.summary.counts
+        is_fair = is_same and (is_alike or not isinstance(holdout, HoldShare))
+    return replace(testing if is_same else Testing(), reused=testing.reused or not is_fair)
 
 
 def _still_valid(settings: Settings, table: Table) -> Settings:

@@ -25,9 +25,9 @@ KINDS = {".xlsx": "Excel workbook", ".csv": "CSV file"}
 SHEET_ROWS, SHEET_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
 CELLS_AT_ONCE = 500_000
 
-FIGURES = r"(\d{1,3}([., '’\x{a0}\x{202f}]\d{3})+|\d*)([.,]\d+)?([eE][-+]?\d+)?"
+FIGURES = r"((\d{1,3}([., '’\x{a0}\x{202f}]\d{3})+|\d+)([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
 NUMBER = rf"^[-+]?{FIGURES}$"
-HARMLESS = rf"^\s*[-+]\p{{Sc}}?{FIGURES} ?[%\p{{Sc}}]?\s*$"  # a signed amount, or a lone sign
+HARMLESS = rf"^\s*[-+](\p{{Sc}}?{FIGURES} ?[%\p{{Sc}}]?)?\s*$"  # a signed amount, or a lone sign
 FORMULA = r"^\s*[-+=@]"
 WHOLE_NUMBER = r"^(0|-?[1-9]\d{0,14})?$"
 ISO_DATE = r"^(19[1-9]|[2-9]\d\d)\d-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?$"

@@ -1,37 +1,22 @@
-"""Other tables, read as the tree knows its columns."""
+"""Other tables, read as the tree knows its columns. A project serves as well as a spreadsheet."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from engine.data.columns import typed_columns
-from engine.data.field import Field
-from engine.data.read import AUTOMATIC, SAME_NAMES, MissingColumns, read_like
+from engine.data.read import AUTOMATIC, SAME_NAMES, MissingColumns, read_like, read_newer
 from engine.data.recipe import Recipe
 from engine.data.table import Table, match
+from engine.files import holds_tree, open_table
+from engine.judging.known import fields_to_test, typed_like
 from engine.progress import Progress, silent
 from engine.tree.model import Model
 
 
-def used_fields(model: Model) -> list[Field]:
-    return [model.fields[name] for name in model.tree.columns]
-
-
-def typed_like(
-    table: Table,
-    recipe: Recipe,
-    fields: Iterable[Field],
-    renamed: Mapping[str, str] = SAME_NAMES,
-    progress: Progress = silent,
-) -> Table:
-    """The columns of `fields`, typed anew from a table's cells."""
-    like, names = {field.name: field for field in fields}, table.raw.names
-    found = {name: match(renamed.get(name, name), names) for name in like}
-    if missing := [name for name, theirs in found.items() if theirs is None]:
-        raise MissingColumns(table.name, missing, names)
-    wanted = {name: names.index(theirs) for name, theirs in found.items() if theirs}
-    columns, _ = typed_columns(table.raw, wanted, recipe, like, progress) if wanted else (table.columns, [])
-    return replace(table, columns=tuple(columns), origin=table.raw, notes=(), questions=())
+def _require(table: Table, names: list[str], renamed: Mapping[str, str]) -> Table:
+    if missing := [name for name in names if match(renamed.get(name, name), table.raw.names) is None]:
+        raise MissingColumns(table.name, missing, table.raw.names)
+    return table
 
 
 def read_to_score(
@@ -41,10 +26,22 @@ def read_to_score(
     renamed: Mapping[str, str] = SAME_NAMES,
     options: Recipe = AUTOMATIC,
 ) -> Table:
-    """Every row of a spreadsheet, or of a project's table."""
-    from engine.files import holds_tree, open_tree
+    """Every row, with the columns that the tree uses."""
+    fields = [model.fields[name] for name in model.tree.columns]
+    if not holds_tree(path):
+        return read_like(path, model.recipe, fields, progress, renamed, options)
+    table = _require(open_table(path, options, progress), [*model.tree.columns], renamed)
+    return replace(typed_like(table, model.recipe, fields, renamed), path=path)
 
-    if holds_tree(path):
-        table = typed_like(open_tree(path, progress).table, model.recipe, used_fields(model), renamed)
-        return replace(table, path=path)
-    return read_like(path, model.recipe, used_fields(model), progress, renamed, options)
+
+def read_to_test(model: Model, path: Path, progress: Progress = silent, options: Recipe = AUTOMATIC) -> Table:
+    """The rows that the tree's own preparation would keep: no totals, and none that fail its filters."""
+    fields = fields_to_test(model)
+    if options == AUTOMATIC and not holds_tree(path):
+        table = read_newer(path, model.recipe, fields, progress)
+    else:
+        table = open_table(path, options, progress)
+        table = typed_like(
+            table, model.recipe.changed(blanks=model.recipe.blanks + options.blanks), fields, {}
+        )
+    return _require(table, [model.target.name, *model.tree.columns], SAME_NAMES)
