@@ -1,13 +1,13 @@
 """A tree on one page, with its title, legend and caption, in the arrangement that reads best there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import product
 from math import inf
 
 from engine.captions import caption
-from engine.drawing.cards import COMPACT, NARROW, ROOMY, Cards
+from engine.drawing.cards import COMPACT, NARROW, ROOMY, Cards, Metrics
 from engine.drawing.colouring import Colouring
 from engine.drawing.diagram import Diagram, Part
 from engine.drawing.legend import legend
@@ -26,7 +26,9 @@ NARROWEST = 420  # leaves room for a caption under a very small tree
 SPACE = 12  # above and below the tree
 LONGEST_PARAGRAPH = 5000
 MOST_SQUEEZED = 200  # boxes; squeezing more would tangle them, and they still wouldn't fit
-# Shares of the tidy breadth and sizes of box, from the handsomest to the tightest.
+
+Arrangement = tuple[float, Metrics]  # a share of the tidy breadth, and a size of box
+# From the handsomest to the tightest:
 ARRANGEMENTS = ((1, ROOMY), *product((1, 0.9, 0.8, 0.7, 0.6, 0), (COMPACT, NARROW)))
 
 
@@ -95,7 +97,9 @@ class Composer:
         branch = "" if part.top == ROOT else f"Node #{part.top}: {rule(self.model, part.top)}"
         return "  ·  ".join(filter(None, [remark, branch]))
 
-    def fits(self, part: Part, subtitle: str) -> Iterator[Fit]:
+    def fits(
+        self, part: Part, subtitle: str, arrangements: Iterable[Arrangement] = ARRANGEMENTS
+    ) -> Iterator[Fit]:
         """Each arrangement on the better way up of the page."""
         page = self.page
         directions: list[Direction] = (
@@ -103,7 +107,7 @@ class Composer:
         )
         sheets = [(page.width, page.height), (page.height, page.width)][: 1 + page.turns]
         tidy = cache(lambda size, direction: Diagram(self._cards[size], direction, part))
-        for (squeeze, size), direction in product(ARRANGEMENTS, directions):
+        for (squeeze, size), direction in product(arrangements, directions):
             diagram = tidy(size, direction)
             if squeeze < 1 and len(diagram.slots) > MOST_SQUEEZED:
                 continue

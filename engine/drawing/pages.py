@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.drawing.cards import COMPACT, NARROW
 from engine.drawing.diagram import Part
 from engine.drawing.options import PAGES, PictureOptions
 from engine.drawing.page import Composer, hidden_leaves
@@ -10,6 +11,7 @@ from engine.progress import Progress, silent
 from engine.tree.model import Model
 
 MOST_LEAVES = 80  # no page holds more, so larger branches needn't be tried
+TIGHTEST = ((0.8, COMPACT), (0.8, NARROW))  # one more page is better than tangled edges
 LONGEST_REMARK = "Page 888 of 888, continued from page 888"
 
 
@@ -17,7 +19,7 @@ def tree_pages(model: Model, options: PictureOptions, progress: Progress = silen
     """One page, or as many as keep the text readable."""
     composer = Composer(model, options)
     chosen, cutter = composer.chosen, _Cutter(composer)
-    if options.one_page or composer.page is PAGES["free"] or cutter.fits_whole(chosen.top, ""):
+    if options.one_page or composer.page is PAGES["free"] or _fits_one_page(composer):
         return [composer.picture(chosen, composer.subtitle(chosen))]
     parts: list[Part] = []
     waiting = [chosen.top]
@@ -38,6 +40,12 @@ def tree_pages(model: Model, options: PictureOptions, progress: Progress = silen
     return pages
 
 
+def _fits_one_page(composer: Composer) -> bool:
+    return (
+        composer.best_fit(composer.chosen, composer.subtitle(composer.chosen)).points >= composer.least_points
+    )
+
+
 class _Cutter:
     def __init__(self, composer: Composer) -> None:
         self._composer, self._tree = composer, composer.model.tree
@@ -55,14 +63,14 @@ class _Cutter:
         """The nodes whose branches are on later pages, in the tree's order."""
         return [node_id for node_id in part.closed if node_id not in self._left_out]
 
-    def fits_whole(self, top: int, remark: str = LONGEST_REMARK) -> bool:
+    def _fits_whole(self, top: int) -> bool:
         if top not in self._whole:
-            self._whole[top] = self._leaves[top] <= MOST_LEAVES and self._fits(self._part(top, []), remark)
+            self._whole[top] = self._leaves[top] <= MOST_LEAVES and self._fits(self._part(top, []))
         return self._whole[top]
 
     def parts(self, top: int) -> list[Part]:
         """The pages that start at a node: one, unless even its own branches are too many."""
-        if self.fits_whole(top):
+        if self._fits_whole(top):
             return [self._part(top, [])]
         children, parts, start = self._tree[top].children, [], 0
         while start < len(children):
@@ -80,7 +88,7 @@ class _Cutter:
         """Opens what would need several pages, largest first; then takes in small branches, to save pages."""
         tried: set[int] = set()
         while untried := [node_id for node_id in self.continued(part) if node_id not in tried]:
-            large = [node_id for node_id in untried if not self.fits_whole(node_id)]
+            large = [node_id for node_id in untried if not self._fits_whole(node_id)]
             size = self._leaves.__getitem__
             opened = max(large, key=size) if large else min(untried, key=size)
             tried.add(opened)
@@ -96,8 +104,7 @@ class _Cutter:
         links = {node_id: self.link(node_id, 888) for node_id in stubs if self._leaves[node_id] > 1}
         return Part(top, {**links, **self._left_out}, branches)
 
-    def _fits(self, part: Part, remark: str = LONGEST_REMARK) -> bool:
-        least = self._composer.least_points
-        return any(
-            fit.points >= least for fit in self._composer.fits(part, self._composer.subtitle(part, remark))
-        )
+    def _fits(self, part: Part) -> bool:
+        composer = self._composer
+        fits = composer.fits(part, composer.subtitle(part, LONGEST_REMARK), TIGHTEST)
+        return any(fit.points >= composer.least_points for fit in fits)

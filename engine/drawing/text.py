@@ -7,12 +7,13 @@ _UNPRINTABLE = re.compile(
 )
 _RTL = r"\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RTL_RUN = re.compile(rf"[{_RTL}]+(?: +[{_RTL}]+)*")
+_RTL_START = re.compile(rf"[\W\d_]*[{_RTL}]")
 
 
 def printable(text: str) -> str:
     """One line with no control characters, which runs in the direction of its first letter."""
     line = _UNPRINTABLE.sub(" ", text)
-    return f"\u2068{line}\u2069" if _RTL_RUN.search(line) else line
+    return f"\u2068{line}\u2069" if _RTL_START.match(line) else line
 
 
 def isolated(sentence: str) -> str:

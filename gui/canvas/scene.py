@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from engine.drawing.diagram import Diagram
 from engine.drawing.painter import paint
@@ -42,12 +42,20 @@ class Scene:
         pill = self.diagram.pill_box(self.diagram.places[node_id])
         return self.box(node_id).united(_qt(pill)) if pill else self.box(node_id)
 
-    def node_at(self, point: QPointF, reach: float = 0.0) -> int | None:
-        """The node whose box or label lies within reach of the point; the nearest, if several do."""
-        area = QRectF(point, point).adjusted(-reach - 0.5, -reach - 0.5, reach + 0.5, reach + 0.5)
+    def node_at(self, point: QPointF, to_screen: QTransform, reach: float) -> int | None:
+        """The node whose box or label is within reach of a point on screen; the nearest, if several are."""
+        area = to_screen.inverted()[0].mapRect(QRectF(point, point).adjusted(-reach, -reach, reach, reach))
         near = (self.diagram.slots[place].node.id for place in self._places(area))
-        hits = [node_id for node_id in near if self.box_and_label(node_id).intersects(area)]
-        return min(hits, key=lambda node_id: QLineF(self.box(node_id).center(), point).length(), default=None)
+        hits = {
+            node_id: to_screen.mapRect(box)
+            for node_id in near
+            if (box := self.box_and_label(node_id)).intersects(area)
+        }
+        return min(
+            hits,
+            key=lambda hit: (not hits[hit].contains(point), QLineF(hits[hit].center(), point).length()),
+            default=None,
+        )
 
     def redraft(self, draft: Mapping[int, Node]) -> bool:
         if not self.diagram.redraft(draft):

@@ -137,7 +137,8 @@ class Stage(Viewport):
             return False
         more_splits = len(new) - len(new.leaves) - len(old) + len(old.leaves)
         is_left_tiny = self.zoom < SKETCH_ZOOM and len(new) < len(old) / 2
-        return more_splits > 1 or is_left_tiny or self.workspace.shown_instead is not None
+        has_grown = more_splits > 1 and not self.workspace.history.canRedo()  # an undo is no growth
+        return has_grown or is_left_tiny or self.workspace.shown_instead is not None
 
     def _entrance(self, box: QRectF) -> QPointF:
         return (

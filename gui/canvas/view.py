@@ -51,6 +51,7 @@ class Canvas(Stage):
         super().__init__(bench, bench.workspace)
         self._bench = bench
         self._hovered: int | None = None
+        self._clicked: int | None = None
         self.setAccessibleName("Tree")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -79,7 +80,7 @@ class Canvas(Stage):
         """Only the tree's own nodes count, and not those of a preview."""
         if not self.workspace.is_open:
             return None
-        node_id = self.scene.node_at(self.to_content.map(position), HANDLE / self.zoom)
+        node_id = self.scene.node_at(position, self.to_screen, HANDLE + 3)
         return node_id if node_id in self.workspace.model.tree else None
 
     def _handle(self, node_id: int | None) -> QPointF | None:
@@ -112,27 +113,22 @@ class Canvas(Stage):
         return shapes
 
     def _click(self, position: QPointF) -> None:
-        if (node_id := self._node_at(position)) is None:
-            return
-        if self._is_on_handle(node_id, position):
+        node_id, self._clicked = self._node_at(position), None
+        if node_id is not None and self._is_on_handle(node_id, position):
             self.toggle_fold(node_id)
-        else:
+        elif node_id is not None:
+            self._clicked = node_id
             self.workspace.select(node_id)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """From afar it goes to the node; from near it folds it."""
-        node_id = self._node_at(event.position())
-        if (
-            node_id is None
-            or event.button() != Qt.MouseButton.LeftButton
-            or self._is_on_handle(node_id, event.position())
-        ):
+        """From afar it goes to the node, and from near it folds it. The first click may have moved it."""
+        if self._clicked != self.workspace.selected or event.button() != Qt.MouseButton.LeftButton:
             return
         if self.zoom < READING_ZOOM:
-            self.zoom_to(1.0, self.node_rect(node_id).center())
+            self.zoom_by(1 / self.zoom)
             self.reveal_selection()
         else:
-            self.toggle_fold(node_id)
+            self.toggle_fold(self.workspace.selected)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

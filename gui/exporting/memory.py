@@ -12,7 +12,7 @@ KEY = "picture"
 
 
 class Memory(QObject):
-    """A style lasts for good. A title and a caption speak of one tree, and last only as long as it does."""
+    """A style lasts for good. A title, a caption and showing notes concern one tree, and go with it."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -31,13 +31,16 @@ class Memory(QObject):
         except msgspec.DecodeError:
             kind, style = "png", DEFAULTS
         words = self._words.get(self._workspace.model.target.name, DEFAULTS)
+        details = style.details | (words.details & {"notes"})
         return kind, replace(
-            style, title=words.title, caption=words.caption, shade=self._workspace.view.shade
+            style, title=words.title, caption=words.caption, details=details, shade=self._workspace.view.shade
         )
 
     def keep(self, kind: Format, options: PictureOptions) -> None:
         self._words[self._workspace.model.target.name] = options
-        style = replace(options, branch=None, depth=None, title=None, caption="")
+        style = replace(
+            options, branch=None, depth=None, title=None, caption="", details=options.details - {"notes"}
+        )
         QSettings().setValue(KEY, msgspec.json.encode((kind, style)).decode())
 
     def _forget_words(self) -> None:

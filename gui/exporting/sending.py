@@ -28,7 +28,7 @@ def report_done(bench: "Workbench", message: str) -> None:
 def copy_picture(bench: "Workbench", options: PictureOptions | None = None) -> None:
     model = bench.workspace.model
     # Word pastes a transparent background as black.
-    chosen = replace(options or Memory.of(bench.workspace).recall()[1], transparent=False)
+    chosen = replace(options or replace(Memory.of(bench.workspace).recall()[1], page=None), transparent=False)
 
     def draw(progress: Progress) -> tuple[QImage, list[str]]:
         [picture] = pictures("png", model, chosen)

@@ -149,6 +149,7 @@ def test_folding_by_key_double_click_and_handle(user, canvas):
     user.press(Key.Key_Space)
     assert shown(canvas) == {1, 2, 3, 6, 7}
     assert "+ 2 leaves" in words(canvas)
+    user.qtbot.mouseClick(canvas, LEFT, pos=middle(canvas, 2))
     user.qtbot.mouseDClick(canvas, LEFT, pos=middle(canvas, 2))
     assert shown(canvas) == set(range(1, 8))
     box = canvas.node_rect(3)
@@ -207,7 +208,8 @@ def test_a_double_click_from_afar_goes_to_the_node(user, large):
     user.qtbot.mouseDClick(large, LEFT, pos=middle(large, leaf))
     rest(user)
     assert large.zoom == 1
-    assert is_in_sight(large, user.workspace.selected)
+    assert user.workspace.selected == leaf
+    assert is_in_sight(large, leaf)
 
 
 @pytest.mark.parametrize("zoom", [0.01, 0.3, 1])
