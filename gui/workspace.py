@@ -44,6 +44,7 @@ class Workspace(QObject):
     changed = Signal()  # the analysis; `selection_changed` follows
     selection_changed = Signal()  # `ranking_changed` and `preview_changed` follow
     ranking_changed = Signal()
+    proposal_changed = Signal()  # ahead of a preview that is slow to come
     preview_changed = Signal()
     overlay_changed = Signal()  # `lit` or `shown_instead`
     view_changed = Signal()
@@ -58,7 +59,7 @@ class Workspace(QObject):
         self.ranking: Ranking | None = None  # None until it arrives
         self.proposal: Split | None = None  # what Accept would make
         self.preview: Trial | None = None  # the proposal's figures; they may lag a moment behind it
-        self._previewed: Split | None = None
+        self._is_withheld = False
         self.lit: frozenset[int] = frozenset()  # nodes to pick out, such as a case's path
         self.shown_instead: Model | None = None  # such as a pruned tree that isn't confirmed yet
         self.view = View()
@@ -91,7 +92,7 @@ class Workspace(QObject):
     @property
     def can_accept(self) -> bool:
         is_new = self.can_edit and self.proposal is not None and self.proposal != self.node.split
-        return is_new and self.ranking is not None
+        return is_new and self.ranking is not None and not self._is_withheld
 
     def open(self, analysis: Analysis, selected: int = ROOT, view: View | None = None) -> None:
         self.view = view or View()
@@ -122,7 +123,7 @@ class Workspace(QObject):
         if not (self.can_accept and self.proposal and self.ranking):
             return
         node_id, split, suggestion = self.selected, self.proposal, self.ranking.suggestion
-        ready = self.preview if self._previewed == split else None
+        ready = self.preview if self.preview and self.preview.split == split else None
 
         def work(analysis: Analysis, progress: Progress) -> Edited:
             tried = ready or edits.trial(analysis, node_id, split)
@@ -140,18 +141,26 @@ class Workspace(QObject):
 
     def propose(self, split: Split | None) -> None:
         """Preview a split of the selected node."""
-        self.proposal = split
+        self.proposal, self._is_withheld = split, False
         if split is None:
             self.jobs.cancel("preview")
-            self._show_preview(None, None)
+            self._show_preview(None)
             return
         analysis, node_id = self.analysis, self.selected
         self.jobs.run(
             "preview",
             lambda _: edits.trial(analysis, node_id, split),
-            lambda tried: self._show_preview(split, tried),
+            self._show_preview,
             patience=PATIENCE,
         )
+        if self.jobs.is_busy("preview"):
+            self.proposal_changed.emit()
+
+    def withhold(self) -> None:
+        """Refuse Accept until the next proposal, because what the user has typed is no split."""
+        self._is_withheld = True
+        self.jobs.cancel("preview")
+        self.preview_changed.emit()
 
     def light(self, node_ids: frozenset[int]) -> None:
         self.lit = node_ids
@@ -190,7 +199,8 @@ class Workspace(QObject):
         self._announce_selection()
 
     def _forget_node(self, *lanes: str) -> None:
-        self.ranking = self.proposal = self.preview = self._previewed = None
+        self.ranking = self.proposal = self.preview = None
+        self._is_withheld = False
         self.jobs.cancel("ranking", "preview", *lanes)
 
     def _announce_selection(self) -> None:
@@ -201,10 +211,11 @@ class Workspace(QObject):
 
     def _show_ranking(self, result: tuple[Ranking, Trial | None]) -> None:
         self.ranking, self.preview = result
-        self.proposal = self._previewed = self.preview.split if self.preview else None
+        self.proposal = self.preview.split if self.preview else None
         self.ranking_changed.emit()
         self.preview_changed.emit()
 
-    def _show_preview(self, split: Split | None, tried: Trial | None) -> None:
-        self._previewed, self.preview = split, tried
+    def _show_preview(self, tried: Trial | None) -> None:
+        """The proposal becomes the split as it was settled on the node's rows."""
+        self.proposal, self.preview = tried.split if tried else None, tried
         self.preview_changed.emit()

@@ -1,22 +1,28 @@
 """How far to trust a ranking: second opinions that take longer than the ranking itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from engine.data.table import Rows
-from engine.progress import Progress, silent
+from engine.progress import Progress, part, silent
 from engine.splits.ranking import Ranking, rank
 from engine.splits.routing import route
 from engine.splits.sample import Sample
 from engine.splits.search import Search
 from engine.splits.settings import CriterionName
+from engine.splits.split import RangeSplit, Split
 
 RESAMPLES = 200
 FEWEST_RESAMPLES = 50
 CELL_BUDGET = 400_000_000  # past this much work, fewer resamples serve
+COLUMN_OVERHEAD = 10_000  # what searching a column costs however few its rows, in rows
 SEED = 0
+WEAK = 0.2  # of what two levels gain, the most that the first may gain in a hidden pair
+NOTABLE = 0.25  # of the same, how far the pair must beat the suggestion
+BEYOND_CHANCE = 15  # the gain that noise seldom reaches, in rows' worth of impurity
 
 
 def stabilities(
@@ -29,32 +35,95 @@ def stabilities(
         [rows]
     )
     base, random = sample.search_outcomes, np.random.default_rng(SEED)
-    resamples = min(RESAMPLES, max(FEWEST_RESAMPLES, CELL_BUDGET // (len(rows) * len(search.columns))))
+    cells = (len(rows) + COLUMN_OVERHEAD) * len(search.columns)
+    resamples = min(RESAMPLES, max(FEWEST_RESAMPLES, CELL_BUDGET // cells))
     weights, wins = np.zeros(len(sample.table)), np.zeros(len(search.columns))
     for done in range(1, resamples + 1):
-        progress(done / resamples)
+        step = part(progress, (done - 1) / resamples, done / resamples)
+        step(0)
         draws = np.bincount(random.integers(len(rows), size=len(rows)), minlength=len(rows))
         weights[rows] = draws * base.weights[rows] if len(base.weights) else draws
         frontier = search.frontier([rows[draws > 0]], outcomes=base._replace(weights=weights))
-        best = search.winners(frontier)[0][:, 0]
+        best = search.winners(frontier, step)[0][:, 0]
         wins += best / max(best.sum(), 1)
         if done % 10 == 0 or done == resamples:
             yield dict(zip((column.name for column in search.columns), (wins / done).tolist(), strict=True))
+
+
+class Ahead(NamedTuple):
+    """A split, followed by the best split of each of its branches."""
+
+    split: Split
+    before: float  # the node's impurity
+    alone: float  # the weighted impurity after the split itself
+    score: float  # and after the level beneath it
+    partner: str  # the column that does most on that level; empty if none does anything
+
+
+def aheads(
+    sample: Sample, rows: Rows, splits: Sequence[Split], progress: Progress = silent
+) -> Iterator[Ahead]:
+    """CHAID has no impurity of its own, so it looks ahead by Gini."""
+    if not splits:
+        return
+    if sample.is_chaid:
+        sample = Sample(sample.table, replace(sample.settings, criterion="gini"))
+    search, before = Search(sample).within([rows]), sample.summaries([rows])[0].impurity
+    for done, split in enumerate(splits):
+        step = part(progress, done / len(splits), (done + 1) / len(splits))
+        branches = route(split, sample.table[split.column], rows).branches
+        frontier = search.frontier([branch for branch in branches if len(branch)])
+        winners, results = search.winners(frontier, step)
+        costs = np.min([frontier.costs, *(found.costs for found in results)], axis=0)
+        gains = winners @ (frontier.costs - costs)
+        alone, score = (
+            max(0.0, float((each + frontier.squares).sum() / frontier.weights.sum()))
+            for each in (frontier.costs, costs)
+        )
+        yield Ahead(split, before, alone, score, search.columns[gains.argmax()].name if gains.any() else "")
 
 
 def look_aheads(
     sample: Sample, rows: Rows, ranking: Ranking, progress: Progress = silent
 ) -> Iterator[tuple[str, float]]:
     """Each candidate's weighted impurity after its split and the best split of each of its branches."""
-    if sample.is_chaid:
-        sample = Sample(sample.table, replace(sample.settings, criterion="gini"))
-    search = Search(sample).within([rows])
-    for done, candidate in enumerate(ranking.candidates):
-        progress(done / len(ranking.candidates))
-        branches = route(candidate.split, sample.table[candidate.column], rows).branches
-        frontier = search.frontier([branch for branch in branches if len(branch)])
-        costs = np.min([frontier.costs, *(found.costs for found in search.winners(frontier)[1])], axis=0)
-        yield candidate.column, max(0.0, float((costs + frontier.squares).sum() / frontier.weights.sum()))
+    splits = [candidate.split for candidate in ranking.candidates]
+    return ((ahead.split.column, ahead.score) for ahead in aheads(sample, rows, splits, progress))
+
+
+def hidden_pair(
+    sample: Sample, rows: Rows, found: Sequence[Ahead], progress: Progress = silent
+) -> Ahead | None:
+    """A split that does little alone, yet leads much further than the first of `found` does.
+
+    Where a number does nothing alone its best cut is noise, so its middle is tried as well.
+    """
+    first = found[0]
+
+    def is_weak(ahead: Ahead, goal: float) -> bool:
+        return ahead.before - ahead.alone < WEAK * (ahead.before - goal)
+
+    middles = (_at_middle(sample, rows, ahead.split) for ahead in found if is_weak(ahead, 0.0))
+    tried = [*found, *aheads(sample, rows, [*filter(None, middles)], progress)]
+    pairs = (
+        each for each in tried if each.partner not in ("", each.split.column) and is_weak(each, each.score)
+    )
+    best = min(pairs, key=lambda ahead: ahead.score, default=first)
+    margin = max(NOTABLE * (first.before - best.score), BEYOND_CHANCE * first.before / len(rows))
+    return best if first.score - best.score > margin else None
+
+
+def _at_middle(sample: Sample, rows: Rows, split: Split) -> Split | None:
+    if not isinstance(split, RangeSplit):
+        return None
+    column = sample.table[split.column]
+    values = column.data[rows]
+    middle = np.nanquantile(values, 0.5, method="lower")
+    if not len(above := values[values > middle]):
+        return None
+    return RangeSplit(
+        column=column.name, cuts=(sample.cut_between(column, float(middle), float(above.min())),)
+    )
 
 
 def other_criteria(sample: Sample, rows: Rows, progress: Progress = silent) -> dict[CriterionName, Ranking]:

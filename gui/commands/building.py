@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from engine import edits
-from gui.actions import Command, can_edit
+from gui.actions import Command, can_edit, has_table
+from gui.panels.enter import EnterGuard
 from gui.widgets import plain_caption
 
 if TYPE_CHECKING:
@@ -22,7 +23,13 @@ def remove_split(bench: "Workbench") -> None:
     workspace.commit("remove split", edits.remove_split(workspace.analysis, workspace.selected))
 
 
+def reopen_leaf(bench: "Workbench") -> None:
+    workspace = bench.workspace
+    workspace.commit("reopen leaf", edits.annotate(workspace.analysis, workspace.selected, kept=False))
+
+
 def install(bench: "Workbench") -> None:
+    EnterGuard(bench)
     history = bench.workspace.history
     for name, signal in (("Undo", history.undoTextChanged), ("Redo", history.redoTextChanged)):
         action = bench.action(name.lower())
@@ -54,11 +61,23 @@ COMMANDS = (
     Command(
         "accept_split",
         "&Accept split",
-        lambda bench: bench.workspace.accept(),
+        lambda bench: bench.workspace.accept(bench.side.remarks.reason),
         "Tree",
         0,
         lambda bench: bench.workspace.can_accept,
         ("Return", "Enter"),
+        "Make this split, and go on to the next node",
+    ),
+    Command(
+        "edit_split",
+        "&Edit split",
+        lambda bench: bench.side.toggle_editing(),
+        "Tree",
+        1,
+        lambda bench: bench.workspace.proposal is not None or bench.side.is_editing,
+        ("F4",),
+        "Choose the cuts or the groups yourself",
+        lambda bench: bench.side.is_editing,
     ),
     Command(
         "keep_as_leaf",
@@ -79,5 +98,34 @@ COMMANDS = (
         lambda bench: can_edit(bench) and bench.workspace.node.split is not None,
         ("Del",),
         "Remove this node's split and all beneath it",
+    ),
+    Command(
+        "reopen_leaf",
+        "Re&open leaf",
+        reopen_leaf,
+        "Tree",
+        4,
+        lambda bench: can_edit(bench) and bench.workspace.node.kept,
+        tip="Let this leaf be split again",
+    ),
+    Command(
+        "look_ahead",
+        "Show &look-ahead",
+        lambda bench: bench.side.toggle_extra("look-ahead"),
+        "Tree",
+        5,
+        has_table,
+        tip="Show each attribute's score after one more level",
+        checked=lambda bench: bench.side.candidates.extra == "look-ahead",
+    ),
+    Command(
+        "compare_criteria",
+        "&Compare criteria",
+        lambda bench: bench.side.toggle_extra("criteria"),
+        "Tree",
+        6,
+        lambda bench: has_table(bench) and not bench.workspace.model.is_regression,
+        tip="Show the scores by Gini, entropy and CHAID side by side",
+        checked=lambda bench: bench.side.candidates.extra == "criteria",
     ),
 )

@@ -1,0 +1,247 @@
+"""The arithmetic behind a split's score, as it would be written on paper."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import partial
+from itertools import combinations, permutations
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.figure import NOTHING, Figure, figure, giving, less, total, written
+from engine.splits.chaid import ChiSquare
+from engine.splits.condition import condition
+from engine.splits.kernels import COSTED_GINI
+from engine.splits.settings import Measure
+from engine.splits.summary import Summary
+from engine.splits.trial import Trial
+from engine.wording import WIDE, amount, branch_label, condition_text, counted, measured, score
+
+ONE = figure(1)
+MOST_CLASSES_IN_PAIRS = 3
+LONGEST_PHRASE = 18  # with longer ones, the branches' labels do without the attribute
+VERDICTS: dict[Measure, str] = {
+    "gini": "Lower is better: 0 means that every branch holds one class only.",
+    "entropy": "Lower is better: 0 bits means that every branch holds one class only.",
+    "variance": "Lower is better: 0 means that all the rows of a branch have the same value.",
+    "chaid": "Each term is (observed − expected)² / expected. Below 0.05, chance is an unlikely cause.",
+}
+
+
+class Line(NamedTuple):
+    label: str
+    arithmetic: str  # empty where the result isn't worked out by hand
+    result: str
+    words: str = ""  # they come before the arithmetic
+    is_score: bool = False
+
+
+class Working(NamedTuple):
+    lines: list[Line]
+    remark: str
+
+
+def working(analysis: Analysis, node: Summary, tried: Trial, most: int = 8) -> Working:
+    """Branches past the first `most` are summed up in one line."""
+    paper = _Paper(analysis, node, tried, most)
+    lines = paper.chi_square(tried.chi_square) if tried.chi_square else paper.impurity()
+    return Working([*lines, *paper.class_weights()], paper.remark())
+
+
+def _line(label: str, result: str, write: Callable[[int], Figure], words: str = "") -> Line:
+    return Line(label, giving(result, write), result, words)
+
+
+def _impurity(number: float, extra: int) -> Figure:
+    return written(score(number, 3 + extra))
+
+
+class _Paper:
+    """A method that takes `extra` writes a sum with so many more digits than usual."""
+
+    def __init__(self, analysis: Analysis, node: Summary, tried: Trial, most: int) -> None:
+        self.analysis, self.node, self.tried = analysis, node, tried
+        self.criterion, self.measure = analysis.sample.criterion, analysis.sample.measure
+        self.shown, self.rest = tried.branches[:most], tried.branches[most:]
+        self.is_rescaled = bool((self.criterion.split_scale != 1).any())
+        self.is_altered = not np.array_equal(self.criterion.split_scale, self.criterion.prior_scale)
+
+    def remark(self) -> str:
+        weight = self.analysis.settings.weight
+        remarks = {
+            f"The counts are totals of {self.analysis.model.fields[weight].title}." if weight else "": weight,
+            "Each kind of mistake is multiplied by its cost.": self.criterion.rule.kind == COSTED_GINI,
+            VERDICTS[self.measure]: True,
+        }
+        return " ".join(remark for remark, applies in remarks.items() if applies)
+
+    def _masses(self, summary: Summary) -> list[float]:
+        """What each class counts for when splits are chosen."""
+        if self.criterion.is_regression:
+            return [summary.weight]
+        return list((summary.totals * self.criterion.split_scale).tolist())
+
+    def _mass(self, summary: Summary) -> float:
+        return sum(self._masses(summary))
+
+    def _fractions(self, branch: Summary, extra: int) -> dict[int, Figure]:
+        """Of the classes that are there; with only two classes, of both."""
+        whole, masses = figure(self._mass(branch), extra), self._masses(branch)
+        return {j: figure(mass, extra) / whole for j, mass in enumerate(masses) if mass or len(masses) == 2}
+
+    def _each_branch(self, line: Callable[[str, Summary], Line]) -> Iterator[Line]:
+        split = self.tried.split
+        field = self.analysis.model.fields[split.column]
+        phrases = (condition_text(field, condition(split, index)) for index in range(len(self.shown)))
+        is_brief = not split.names and all(len(phrase) <= LONGEST_PHRASE for phrase in phrases)
+        for index, branch in enumerate(self.shown):
+            label = branch_label(field, split, index)
+            if is_brief:
+                label = condition_text(field, condition(split, index))
+            if not self._mass(branch):
+                yield Line(label, "", "0", "no rows" if not branch.rows else "no weight")
+                continue
+            if self.is_rescaled:
+                yield _line(
+                    label, figure(self._mass(branch)).text, partial(self._rescaled, branch), "counts as"
+                )
+            yield line("" if self.is_rescaled else label, branch)
+
+    def _rescaled(self, branch: Summary, extra: int) -> Figure:
+        pairs = zip(branch.totals, self.criterion.split_scale, strict=True)
+        return total(figure(own, extra) * figure(scale, extra) for own, scale in pairs if own)
+
+    def _more(self, result: str) -> list[Line]:
+        label = counted(len(self.rest), "more branch", "more branches")
+        return [Line(label, "", result, "their part of the sum")] if self.rest else []
+
+    def impurity(self) -> Iterator[Line]:
+        whole, weighted = self._mass(self.node), self.tried.weighted_impurity
+        rest = sum(self._mass(branch) * branch.impurity for branch in self.rest) / whole
+
+        def weighted_sum(extra: int) -> Figure:
+            terms = [
+                figure(self._mass(branch), extra) / figure(whole, extra) * _impurity(branch.impurity, extra)
+                for branch in self.shown
+            ]
+            return total([*terms, _impurity(rest, extra)] if self.rest else terms)
+
+        yield from self._each_branch(self._branch_impurity)
+        yield from self._more(score(rest))
+        yield _line("Weighted", score(weighted), weighted_sum)._replace(is_score=True)
+        if self.measure != "gini":
+            yield _line(
+                "Information gain" if self.measure == "entropy" else "Reduction",
+                score(max(0.0, self.node.impurity - weighted)),
+                lambda extra: _impurity(self.node.impurity, extra) - _impurity(weighted, extra),
+            )
+
+    def _branch_impurity(self, label: str, branch: Summary) -> Line:
+        write = {"gini": self._gini, "entropy": self._entropy, "variance": self._variance}[self.measure]
+        distance = f"y {'−' if branch.mean >= 0 else '+'} {amount(abs(branch.mean))}"
+        words = f"mean of ({distance})² =" if self.criterion.is_regression else ""
+        return _line(label, score(branch.impurity), partial(write, branch), words)
+
+    def _gini(self, branch: Summary, extra: int) -> Figure:
+        shares, costs = self._fractions(branch, extra), self.criterion.costs
+        plain = less(ONE, (share.squared() for share in shares.values()))
+        if self.criterion.rule.kind != COSTED_GINI or len(shares) == 1:
+            return plain
+        if len(shares) <= MOST_CLASSES_IN_PAIRS:
+            return total(
+                (figure(costs[i, j], extra) + figure(costs[j, i], extra)).bracketed() * shares[i] * shares[j]
+                for i, j in combinations(shares, 2)
+            )
+        # The pairs would be too many to read, so only those with a cost of their own are added.
+        surcharges = (
+            (figure(costs[i, j], extra) - ONE).bracketed() * shares[i] * shares[j]
+            for i, j in permutations(shares, 2)
+            if costs[i, j] != 1
+        )
+        return total([plain, *surcharges])
+
+    def _entropy(self, branch: Summary, extra: int) -> Figure:
+        shares = self._fractions(branch, extra).values()
+        return less(NOTHING, (share * share.log2() for share in shares if share.value))
+
+    def _variance(self, branch: Summary, extra: int) -> Figure:
+        return figure(branch.impurity * branch.weight, extra) / figure(branch.weight, extra)
+
+    def chi_square(self, test: ChiSquare) -> Iterator[Line]:
+        classes = np.array(self._masses(self.node))
+        present = classes > 0
+
+        def cells(branch: Summary) -> list[tuple[float, float]]:
+            expected = classes[present] * self._mass(branch) / classes.sum()
+            return list(zip(np.array(self._masses(branch))[present], expected, strict=True))
+
+        def part(branch: Summary) -> float:
+            return float(sum((seen - due) ** 2 / due for seen, due in cells(branch) if due))
+
+        def terms(branch: Summary, extra: int) -> Figure:
+            pairs = ((figure(seen, extra), figure(due, extra)) for seen, due in cells(branch))
+            return total((seen - due).squared() / due for seen, due in pairs)
+
+        parts = [*map(part, self.shown), *([sum(map(part, self.rest))] if self.rest else [])]
+        yield from self._each_branch(
+            lambda label, branch: _line(label, score(part(branch)), partial(terms, branch))
+        )
+        yield from self._more(score(parts[-1]))
+        yield _line(
+            "Chi-square", score(test.statistic), lambda extra: total(_impurity(each, extra) for each in parts)
+        )
+        yield from self._significance(test, int(present.sum()))
+
+    def _significance(self, test: ChiSquare, classes: int) -> Iterator[Line]:
+        groups = sum(self._mass(branch) > 0 for branch in self.tried.branches)
+        freedom = (figure(groups) - ONE).bracketed() * (figure(classes) - ONE).bracketed()
+        ways = Decimal(self.tried.log_multiplier).exp(WIDE)
+
+        def multiplier(extra: int) -> Figure:
+            return written(f"{ways:.0f}" if ways < 10**9 else f"{ways:.{2 + extra}e}")
+
+        def product(extra: int) -> Figure:
+            digits = 3 + extra + (log(0.001) < test.log_p < log(0.1))
+            return written(measured("chaid", test.log_p, digits)) * multiplier(extra)
+
+        yield Line("Degrees of freedom", freedom.text, str(test.freedom))
+        yield Line("p-value", "", measured("chaid", test.log_p), "from the chi-square table")
+        yield Line(
+            "Bonferroni multiplier", "", multiplier(0).text, f"ways to form {counted(groups, 'group')}"
+        )
+        result = measured("chaid", self.tried.score)
+        if self.tried.score > 0:
+            yield Line("Adjusted p-value", "", result, f"{product(0).text}, but at most 1", is_score=True)
+        else:
+            yield _line("Adjusted p-value", result, product)._replace(is_score=True)
+
+    def class_weights(self) -> Iterator[Line]:
+        """Where the multipliers come from that make the classes stand as the priors say."""
+        if not self.is_rescaled:
+            return
+        criterion, target = self.criterion, self.analysis.model.target
+        totals = np.array(self.analysis.tree.root.summary.totals)
+        priors = criterion.prior_scale * totals / criterion.weight
+        mistakes, present = criterion.costs.sum(axis=0), np.flatnonzero(totals).tolist()
+        altered = float(priors @ mistakes)
+
+        def costed(j: int, extra: int) -> Figure:
+            return figure(priors[j], extra) * figure(mistakes[j], extra)
+
+        def scale(j: int, extra: int) -> Figure:
+            prior = costed(j, extra) / figure(altered, extra) if self.is_altered else figure(priors[j], extra)
+            return prior * figure(criterion.weight, extra) / figure(totals[j], extra)
+
+        if self.is_altered:
+            yield _line(
+                "Priors × costs", figure(altered).text, lambda extra: total(costed(j, extra) for j in present)
+            )
+        for j in present:
+            yield _line(
+                f"Each {target.shown(target.values[j])} counts as",
+                figure(criterion.split_scale[j]).text,
+                partial(scale, j),
+                "altered prior / share =" if self.is_altered else "prior / share =",
+            )

@@ -1,0 +1,1 @@
+"""The split editor: it shows the proposed split, and proposes changed ones."""

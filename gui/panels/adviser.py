@@ -1,0 +1,113 @@
+"""Gathers the advice on the selected node in the background, and always gives way to the user."""
+
+from collections.abc import Iterator
+from itertools import islice
+from time import monotonic, sleep
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engine.progress import Progress
+from engine.splits import advice
+from engine.splits.advice import Ahead
+from engine.splits.ranking import Ranking
+from engine.splits.settings import CriterionName
+from gui.workspace import Workspace
+
+PAUSE = 0.35  # seconds of quiet before the work starts, or goes on
+MOST_UNASKED = 60  # look-ahead grows with the square of the columns
+URGENT_LANES = ("edit", "ranking", "preview", "profile")
+
+
+class Adviser(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace, self._jobs = workspace, workspace.jobs
+        self.wins: dict[str, float] = {}
+        self.aheads: dict[str, Ahead] = {}  # of each column's candidate
+        self.pair: Ahead | None = None  # two columns that matter only together
+        self.others: dict[CriterionName, Ranking] = {}
+        self._wants_every_ahead = self._wants_others = False
+        self._quiet_from = 0.0
+        self._timer = QTimer(self, singleShot=True, interval=int(1000 * PAUSE))
+        self._timer.timeout.connect(self._start)
+        workspace.ranking_changed.connect(self._forget)
+        workspace.preview_changed.connect(self._give_way)
+
+    def want(self, every_ahead: bool, others: bool) -> None:
+        self._wants_every_ahead, self._wants_others = every_ahead, others
+        self._timer.stop()
+        self._start()
+        self.changed.emit()
+
+    @property
+    def is_comparing(self) -> bool:
+        return self._wants_others
+
+    def _forget(self) -> None:
+        self._jobs.cancel("stability", "look-ahead", "criteria")
+        self.wins, self.aheads, self.pair, self.others = {}, {}, None, {}
+        self._timer.start()
+        self.changed.emit()
+
+    def _give_way(self) -> None:
+        self._quiet_from = monotonic() + PAUSE
+
+    def _patient(self, progress: Progress) -> Progress:
+        def wait_for_quiet(share: float) -> None:
+            progress(share)
+            while monotonic() < self._quiet_from or any(map(self._jobs.is_busy, URGENT_LANES)):
+                sleep(0.02)
+                progress(share)
+
+        return wait_for_quiet
+
+    def _start(self) -> None:
+        ranking = self._workspace.ranking
+        if not (ranking and ranking.candidates):
+            return
+        analysis, node = self._workspace.analysis, self._workspace.node
+        sample, most = analysis.sample, None if self._wants_every_ahead else MOST_UNASKED
+
+        def stabilities(progress: Progress) -> Iterator[dict[str, float]]:
+            return advice.stabilities(sample, analysis.rows(node.id), ranking, self._patient(progress))
+
+        def aheads(progress: Progress) -> Iterator[tuple[Ahead, bool]]:
+            rows, patient, found = analysis.rows(node.id), self._patient(progress), []
+            for ahead in islice(
+                advice.aheads(sample, rows, [each.split for each in ranking.candidates], patient), most
+            ):
+                found.append(ahead)
+                yield ahead, False
+            if pair := advice.hidden_pair(sample, rows, found, patient):
+                yield pair, True
+
+        if not self.wins:
+            self._jobs.stream("stability", stabilities, self._take_wins)
+        if len(self.aheads) < len(ranking.candidates[:most]):
+            self._jobs.stream("look-ahead", aheads, self._take_ahead)
+        if self._wants_others and not self.others:
+            self._jobs.run(
+                "criteria",
+                lambda progress: advice.other_criteria(
+                    sample, analysis.rows(node.id), self._patient(progress)
+                ),
+                self._take_others,
+            )
+
+    def _take_wins(self, wins: dict[str, float]) -> None:
+        self.wins = wins
+        self.changed.emit()
+
+    def _take_ahead(self, result: tuple[Ahead, bool]) -> None:
+        ahead, is_pair = result
+        if is_pair:
+            self.pair = ahead
+        else:
+            self.aheads[ahead.split.column] = ahead
+        self.changed.emit()
+
+    def _take_others(self, others: dict[CriterionName, Ranking]) -> None:
+        self.others = others
+        self.changed.emit()

@@ -1,0 +1,39 @@
+"""Enter accepts the split from anywhere in the window, except where it has a nearer meaning."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLineEdit, QWidget
+
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class EnterGuard(QObject):
+    """A text field keeps Enter for itself, and so does a button that was reached by Tab."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._within = parent
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._watch)
+
+    def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
+        if (
+            isinstance(new, QLineEdit | QAbstractSpinBox | QAbstractButton)
+            and new.window() is self._within.window()
+        ):
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.key() in ENTER):
+            return False
+        is_button = isinstance(watched, QAbstractButton)
+        if is_button and not self._within.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        if event.type() == QEvent.Type.KeyPress and isinstance(watched, QAbstractButton):
+            watched.click()
+            return True
+        return False

@@ -1,0 +1,65 @@
+"""Says which node the panel is about."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine import wording
+from engine.drawing.text import isolated
+from engine.tree.model import Model
+from engine.tree.tree import Node
+from gui.widgets import ElidedLabel, column, label, plain_tip, row
+from gui.workspace import Workspace
+
+PATH_LINES = 2.6  # wrapping wastes a little of each line, so this fills three at most
+IMPURITIES = {
+    "Gini": ("Gini impurity", "How mixed the classes are here: 0 means that there is only one."),
+    "Entropy": ("Entropy", "How mixed the classes are here, in bits: 0 means that there is only one."),
+    "Variance": ("Variance", "How far the values here lie from their mean, as the mean squared distance."),
+}
+
+
+class Heading(QWidget):
+    def __init__(self, workspace: Workspace, corner: QWidget) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._title, self._figures, self._note = ElidedLabel("heading"), ElidedLabel("muted"), ElidedLabel()
+        self._path = label(look="muted", wrap=True)
+        self._path.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        first = row(self._title, corner)
+        first.setStretch(0, 1)
+        self.setLayout(column(first, self._path, self._figures, self._note, spacing=2))
+        workspace.selection_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        model, node = self._workspace.model, self._workspace.node
+        name = f"{node.name} (node {node.id})" if node.name else f"Node {node.id}"
+        self._title.setText(f"{name}: {self._state(model, node)}")
+        self._show_path()
+        summary, (impurity, meaning) = node.summary, IMPURITIES[wording.impurity_name(model)]
+        figures = [wording.counted(summary.rows, "row")]
+        if model.settings.weight:
+            figures.append(f"weighted total {wording.amount(summary.weight)}")
+        if model.is_regression:
+            figures.append(f"mean {wording.amount(summary.mean)}")
+        self._figures.setText("  ·  ".join([*figures, f"{impurity} {wording.score(summary.impurity)}"]))
+        self._figures.setToolTip(plain_tip(f"{self._figures.text()}\n{meaning}"))
+        self._note.setText(node.note)
+        self._note.setVisible(bool(node.note))
+
+    def _state(self, model: Model, node: Node) -> str:
+        if node.split:
+            return f"split on {model.fields[node.split.column].title}"
+        if node.kept:
+            return "kept as a leaf"
+        return "which question next?" if node.summary.impurity and self._workspace.has_table else "a leaf"
+
+    def _show_path(self) -> None:
+        path = isolated(" ".join(wording.rule(self._workspace.model, self._workspace.selected).splitlines()))
+        room = int(PATH_LINES * self.width())
+        self._path.setText(self.fontMetrics().elidedText(path, Qt.TextElideMode.ElideMiddle, room))
+        self._path.setToolTip(plain_tip(path[:3000]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._workspace.is_open and event.size().width() != event.oldSize().width():
+            self._show_path()

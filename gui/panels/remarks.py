@@ -1,0 +1,81 @@
+"""Words about the proposed split: what it gives up, what is wrong with it, and the advice."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine import edits, hints
+from gui.panels.adviser import Adviser
+from gui.panels.sentence import Sentence
+from gui.widgets import button, column, row
+from gui.workspace import Workspace
+
+
+class Remarks(QWidget):
+    reason_confirmed = Signal()
+
+    def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
+        super().__init__()
+        self._workspace, self._adviser = workspace, adviser
+        self._warning, self._verdict = Sentence("Warning", "warning"), Sentence("Your choice")
+        self._advice, self._pair = Sentence("Advice"), Sentence("Hidden pair")
+        self._reason = QLineEdit(placeholderText="Your reason (optional)")
+        self._reason.setAccessibleName("Reason")
+        self._reason.returnPressed.connect(self.reason_confirmed)
+        self._try = button("Try it", self._try_pair, "link")
+        pair = row(self._pair, self._try)
+        pair.setStretch(0, 1)
+        self.setLayout(column(self._warning, self._verdict, self._reason, self._advice, pair, spacing=5))
+        workspace.selection_changed.connect(self._reason.clear)
+        workspace.preview_changed.connect(self._refresh)
+        adviser.changed.connect(self._refresh)
+        self.hide()
+
+    @property
+    def reason(self) -> str:
+        return self._reason.text().strip() if self._is_override() else ""
+
+    def _is_override(self) -> bool:
+        workspace, tried = self._workspace, self._workspace.preview
+        if not (tried and workspace.ranking) or tried.split == workspace.node.split:
+            return False
+        return edits.decide(workspace.analysis, tried, workspace.ranking.suggestion).how == "overridden"
+
+    def _refresh(self) -> None:
+        workspace, adviser = self._workspace, self._adviser
+        if not workspace.is_open:
+            return
+        model, ranking, tried, is_override = (
+            workspace.model,
+            workspace.ranking,
+            workspace.preview,
+            self._is_override(),
+        )
+        self._warning.say(hints.thin_branches(model, tried) if tried else "")
+        self._verdict.say(self._verdict_text(is_override))
+        self._reason.setVisible(is_override)
+        advice = []
+        if ranking and not (is_override and ranking.suggestion):
+            advice.append(hints.standing(model, ranking, adviser.wins))
+        if ranking and adviser.is_comparing:
+            advice.append(hints.disagreement(model, ranking, adviser.others))
+        self._advice.say(" ".join(advice).strip())
+        self._pair.say(hints.together(model, adviser.pair) if adviser.pair else "")
+        self._try.setVisible(adviser.pair is not None)
+        sentences = (self._warning, self._verdict, self._advice, self._pair)
+        self.setVisible(is_override or any(each.text() for each in sentences))
+
+    def _verdict_text(self, is_override: bool) -> str:
+        workspace, node, tried = self._workspace, self._workspace.node, self._workspace.preview
+        if is_override and tried and workspace.ranking and workspace.ranking.suggestion:
+            return hints.given_up(workspace.analysis, tried, workspace.ranking.suggestion)
+        if node.decision and (tried is None or tried.split == node.split):
+            return hints.decided(workspace.model, node.decision)
+        if node.split and tried and tried.split != node.split:
+            return "This replaces the node's split. Those beneath it stay wherever they still apply."
+        if node.kept and not tried:
+            return "Auto-grow passes this leaf by. To split it after all, choose an attribute."
+        return ""
+
+    def _try_pair(self) -> None:
+        if self._adviser.pair:
+            self._workspace.propose(self._adviser.pair.split)
