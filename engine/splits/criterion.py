@@ -1,10 +1,11 @@
 """Turns the settings into arithmetic: class weights from priors, costs, and the figures of a node."""
 
 from collections.abc import Sequence
-from math import e, inf, log2
-from typing import NamedTuple
+from math import e, inf, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.data.field import Field
 from engine.data.table import Rows
@@ -24,6 +25,7 @@ class Totals(NamedTuple):
     weights: Floats  # by class
     means: Floats
     squares: Floats
+    reaches: Floats  # the furthest that an amount lies from its mean
 
 
 def laid_end_to_end(groups: Sequence[Rows]) -> tuple[Rows, Ints]:
@@ -31,15 +33,30 @@ def laid_end_to_end(groups: Sequence[Rows]) -> tuple[Rows, Ints]:
     return groups[0] if len(groups) == 1 else np.concatenate(groups), starts
 
 
-def add_up(outcomes: Outcomes, classes: int, rows: Rows, starts: Ints) -> Totals:
+def taken(source: NDArray[Any], rows: Rows) -> NDArray[Any]:
+    """`source[rows]`, unless the source is empty."""
+    result = np.empty(len(rows) if len(source) else 0, source.dtype)
+    kernels.take(source, rows, result)
+    return result
+
+
+def gather(outcomes: Outcomes, rows: Rows) -> Outcomes:
+    return Outcomes(*(taken(part, rows) for part in outcomes))
+
+
+def totals_of(gathered: Outcomes, classes: int, starts: Ints) -> Totals:
     nodes = len(starts) - 1
     counts, weights, moments = (
         np.zeros((nodes, classes), np.int64),
         np.zeros((nodes, classes)),
-        np.zeros((nodes, 2)),
+        np.zeros((3, nodes)),
     )
-    kernels.add_up(rows, starts, outcomes, counts, weights, moments)
-    return Totals(counts, weights, moments[:, 0].copy(), moments[:, 1])
+    kernels.add_up(starts, gathered, counts, weights, moments)
+    return Totals(counts, weights, *moments)
+
+
+def add_up(outcomes: Outcomes, classes: int, rows: Rows, starts: Ints) -> Totals:
+    return totals_of(gather(outcomes, rows), classes, starts)
 
 
 def class_index(target: Field, name: str) -> int:
@@ -120,13 +137,14 @@ class Criterion:
         weights = scale.take(outcomes.classes, mode="clip")
         return outcomes._replace(weights=weights * outcomes.weights if len(outcomes.weights) else weights)
 
-    def slope(self, lightest: float, total: float) -> float:
-        """The most that moving a unit of weight across a cut can lower its cost."""
+    def steps(self, totals: Totals, weights: Floats) -> Floats:
+        """For each node, the most that a unit of weight can do to a cut. `weights` are the rows'."""
+        if self.is_regression:
+            return 1.01 * totals.reaches
         if self.rule.kind == kernels.ENTROPY:
-            return log2(e * total / lightest)
-        return {kernels.GINI: 2.0, kernels.COSTED_GINI: 3.0 * float(self.costs.max())}.get(
-            self.rule.kind, inf
-        )
+            lightest = weights.min(where=weights > 0, initial=inf) if len(weights) else 1.0
+            return np.log2(e * np.maximum(totals.weights.sum(axis=1) / lightest, 1))
+        return np.full(len(totals.means), sqrt(2) if self.rule.kind == kernels.GINI else 3 * self.costs.max())
 
     def sums(self, totals: Totals) -> Floats:
         """The totals as the kernels hold them."""

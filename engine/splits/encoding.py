@@ -6,12 +6,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.table import Column, Rows
+from engine.data.table import Column
 from engine.splits.compiler import kernel
-from engine.splits.kernels import Floats, Ints
+from engine.splits.kernels import Floats, Ints, Outcomes, Sorted
+from engine.splits.criterion import taken
+from engine.splits.target import EMPTY
 
 FEW = 255  # with the blank, a byte's worth
-PROBE = 4096
+HASH_BITS = 12
+SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Coded(NamedTuple):
@@ -22,14 +25,16 @@ class Coded(NamedTuple):
     values: Floats | None = None
 
 
-class Sorted(NamedTuple):
-    order: Rows  # the rows that aren't blank, by value
-    values: Floats  # in that order
-    blank_rows: Rows
+def with_outcomes(column: Sorted, outcomes: Outcomes) -> Sorted:
+    """Weights and amounts in the column's own order, where a scan can read them straight through."""
+    return column._replace(
+        weights=taken(outcomes.weights, column.order), amounts=taken(outcomes.amounts, column.order)
+    )
 
-    def within(self, wanted: NDArray[np.bool_]) -> "Sorted":
-        kept = np.flatnonzero(wanted[self.order])
-        return Sorted(self.order[kept], self.values[kept], self.blank_rows[wanted[self.blank_rows]])
+
+def narrowed(column: Sorted, wanted: NDArray[np.bool_]) -> Sorted:
+    kept = np.flatnonzero(taken(wanted.view(np.uint8), column.order).view(np.bool_))
+    return Sorted(*(part[kept[: np.searchsorted(kept, len(part))]] for part in column))
 
 
 _prepared: WeakKeyDictionary[Column, Coded | Sorted] = WeakKeyDictionary()
@@ -51,38 +56,57 @@ def _encode(column: Column) -> Coded | Sorted:
 
 
 def _coded_numbers(data: Floats) -> Coded | None:
-    values = np.unique(data[:: len(data) // PROBE + 1])
-    codes, strays = np.empty(len(data), np.uint8), np.empty(len(data))
-    while len(values := values[~np.isnan(values)]) <= FEW:
-        found = _look_up(
-            data, np.concatenate([values, np.full(FEW + 1 - len(values), np.inf)]), codes, strays
-        )
-        if not found:
-            return Coded(codes, len(values) + 1, values)
-        values = np.union1d(values, strays[:found])
-    return None
+    codes, values = np.empty(len(data), np.uint8), np.full(FEW + 1, np.nan)
+    size = _number_values(data, data.view(np.uint64), np.zeros(2**HASH_BITS, np.uint8), values, codes)
+    if size > FEW:
+        return None
+    ascending, places = np.unique(values[1 : size + 1], return_inverse=True)  # which also joins 0 and −0
+    return Coded(np.append(0, places + 1).astype(np.uint8)[codes], len(ascending) + 1, ascending)
 
 
 @kernel
-def _look_up(data: Floats, values: Floats, codes: Ints, strays: Floats) -> int:
-    """Code the data by a binary search of 256 values, and list the numbers that aren't among them."""
-    found = 0
+def _number_values(data: Floats, bits: Ints, table: Ints, values: Floats, codes: Ints) -> int:
+    """Number the values as they first appear, through a hash table. Gives up at the first too many."""
+    size = 0
     for i in range(len(data)):
-        value, place = data[i], 0
-        for shift in range(7, -1, -1):
-            place += (values[np.uint64(place + (1 << shift) - 1)] < value) << shift
-        codes[i] = place + 1 if value == value else 0
-        if value == value and values[place] != value:
-            strays[found] = value
-            found += 1
-    return found
+        place = (bits[i] ^ bits[i] >> np.uint64(32)) * SCRAMBLER >> np.uint64(64 - HASH_BITS)
+        while table[place] and values[table[place]] != data[i]:
+            place = (place + np.uint64(1)) % np.uint64(2**HASH_BITS)
+        if not table[place] and data[i] == data[i]:
+            if (size := size + 1) > FEW:
+                break
+            table[place], values[size] = size, data[i]
+        codes[i] = table[place]
+    return size
 
 
 def _sorted(data: Floats) -> Sorted:
-    blanks = np.isnan(data)
-    blank_rows = np.flatnonzero(blanks).astype(np.int32)
-    # numpy's vectorised sort gives way to a slow one where it meets NaN.
-    order = np.argsort(np.where(blanks, np.inf, data) if len(blank_rows) else data)[
-        : len(data) - len(blank_rows)
-    ]
-    return Sorted(order.astype(np.int32), data[order], blank_rows)
+    """Sorting whole numbers that hold a value's leading bits and its row is thrice as quick as argsort."""
+    keys, row_mask = np.empty(len(data), np.int64), 2 ** len(data).bit_length() - 1
+    known = _pack(data, data.view(np.int64), row_mask, keys)
+    keys.sort()
+    rows, values = np.empty(len(data), np.int32), np.empty(known)
+    _unpack(data, keys, row_mask, rows, values)
+    if (values[1:] < values[:-1]).any():  # some differ only in their last bits
+        mended = np.argsort(values, kind="stable")
+        values, rows[:known] = values[mended], rows[mended]
+    return Sorted(rows, values, EMPTY, EMPTY)
+
+
+@kernel
+def _pack(data: Floats, bits: Ints, row_mask: int, keys: Ints) -> int:
+    """Blanks sort last. Returns how many rows are not blank."""
+    known, highest = 0, 2**63 - 1
+    for row in range(len(data)):
+        key = bits[row] ^ (bits[row] >> 63 & highest)
+        keys[row] = (key if data[row] == data[row] else highest) & ~row_mask | row
+        known += data[row] == data[row]
+    return known
+
+
+@kernel
+def _unpack(data: Floats, keys: Ints, row_mask: int, rows: Ints, values: Floats) -> None:
+    for i in range(len(rows)):
+        rows[i] = keys[i] & row_mask
+    for i in range(len(values)):
+        values[i] = data[np.uint32(rows[i])]

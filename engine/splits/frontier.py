@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.data.table import Rows
 from engine.splits import kernels
-from engine.splits.criterion import TIE, Criterion, add_up, laid_end_to_end
+from engine.splits.criterion import TIE, Criterion, gather, laid_end_to_end, totals_of
 from engine.splits.encoding import Coded
-from engine.splits.kernels import Cuts, Floats, Ints, Outcomes
+from engine.splits.kernels import BLOCK, TICK, Block, Cuts, Floats, Ints, Level, Outcomes, Sorted
 from engine.splits.split import Split
 
 
@@ -51,17 +51,16 @@ class Frontier:
         self.criterion, self.outcomes = criterion, outcomes
         self.rule = criterion.rule._replace(min_leaf=min_leaf)
         self.rows, self.starts = laid_end_to_end(groups)
-        totals = add_up(outcomes, criterion.classes, self.rows, self.starts)
+        self._gathered = gather(outcomes, self.rows)
+        totals = totals_of(self._gathered, criterion.classes, self.starts)
         self.totals, self.means, self.squares = criterion.sums(totals), totals.means, totals.squares
         self.weights = totals.weights.sum(axis=1)
         self.costs = criterion.costs_of(self.totals)
         self.tolerances = TIE * (self.costs + self.squares)
-        self.slots = np.full(len(outcomes.classes), -1, np.int32)
-        weights, amounts = (part.take(self.rows) if len(part) else part for part in outcomes[1:])
-        self.gathered = Outcomes(np.empty(len(self.rows), np.uint8), weights, amounts)
-        kernels.mark(self.rows, self.starts, outcomes.classes, self.slots, self.gathered.classes)
-        lightest = weights.min(where=weights > 0, initial=np.inf) if len(weights) else 1.0
-        self.slope = criterion.slope(lightest, self.weights.max()) if lightest < np.inf else np.inf
+        steps = criterion.steps(totals, self._gathered.weights)
+        self._level = Level(self.totals, self.means, self.costs, self.tolerances, steps)
+        self._slots = np.full(len(outcomes.classes), -1, np.int32)
+        kernels.mark(self.rows, self.starts, self._gathered, self.means, self._slots)
 
     def __len__(self) -> int:
         return len(self.totals)
@@ -75,8 +74,8 @@ class Frontier:
         tallies = Tallies(
             np.zeros(len(self) + 1, np.int64), np.empty(most, np.int64), np.empty((most, width))
         )
-        table = np.zeros((coded.size, width))
-        kernels.tally(coded.codes, self.rows, self.starts, self.gathered, self.means, table, *tallies)
+        table, block = np.zeros((coded.size, width)), np.empty(BLOCK, np.uint32)
+        kernels.tally(coded.codes, self.rows, self.starts, self._gathered, table, block, *tallies)
         codes = tallies.codes[: tallies.starts[-1]]
         order = np.lexsort((codes, tallies.nodes)) if coded.size > 256 else slice(len(codes))
         return Tallies(tallies.starts, codes[order], tallies.sums[order])
@@ -92,7 +91,49 @@ class Frontier:
         """The best cut through each node's entries in `order`, and its cost were leaves of any size."""
         cuts, unlimited = self.no_cuts(), np.full(len(self), np.inf)
         kernels.scan_tallies(
-            tallies.starts, order, tallies.sums, has_blanks, self.totals, self.rule, self.tolerances,
-            self.scratch(), cuts, unlimited,
-        )  # fmt: skip
+            tallies.starts,
+            order,
+            tallies.sums,
+            has_blanks,
+            self._level,
+            self.rule,
+            self.scratch(),
+            cuts,
+            unlimited,
+        )
         return cuts, unlimited
+
+    def scan_sorted(self, column: Sorted, bars: Floats, stride: float) -> Cuts:
+        cuts, scratch = self.no_cuts(), self.scratch()
+        # Credit is counted in whole ticks, and a row's weight is rounded up to them.
+        tick = self.weights.sum() / len(self.rows) / 16 or 1.0 if len(column.weights) else 1.0
+        accounts, lasts = np.zeros(len(self), np.int64), np.zeros(len(self), np.uint32)
+        block = Block(
+            np.empty(BLOCK, np.int32),
+            np.empty(BLOCK, np.uint32),
+            np.full(BLOCK, TICK + 1),
+            np.ones(BLOCK),
+            np.empty(BLOCK),
+        )
+        kernels.scan_sorted(
+            column,
+            self._slots,
+            self._level,
+            self.rule,
+            bars,
+            stride,
+            tick,
+            scratch,
+            accounts,
+            lasts,
+            block,
+            cuts,
+        )
+        if len(column.order) > len(column.values):
+            known, blanks = scratch[:2, : len(self)]
+            apart = self.criterion.costs_of(known) + self.criterion.costs_of(blanks)
+            wins = (np.minimum(known[:, -1], blanks[:, -1]) >= self.rule.min_leaf) & (
+                apart < cuts.cost - self.tolerances
+            )
+            cuts.cost[wins], cuts.high[wins], cuts.blanks[wins] = apart[wins], np.inf, 1
+        return cuts

@@ -4,10 +4,12 @@ A set of rows is described by its *sums*: the weight of each class (for a number
 and the weighted deviation from the node's mean), then the row count. Its *cost* is weight × impurity;
 for variance, less the node's sum of squares, which no split changes. The lowest cost wins.
 
-Each kernel serves all the nodes of one level: node n owns `starts[n]:starts[n + 1]`.
+Each kernel serves all the nodes of one level: node n owns `starts[n]:starts[n + 1]`. Scattered
+reads go to a small buffer in a loop of their own, which is several times quicker than mixing them with
+the sums, and indices are unsigned, which spares numba's test for negative ones.
 """
 
-from math import inf, log2
+from math import inf, log2, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +23,8 @@ Ints = NDArray[Any]
 GINI, COSTED_GINI, ENTROPY, VARIANCE = range(4)
 CLASS_BITS = 7
 CLASS_MASK = 2**CLASS_BITS - 1
+BLOCK = 2048
+TICK = 2**25  # an account holds its node's debt in these, and below them its count of rows
 
 
 class Rule(NamedTuple):
@@ -37,6 +41,35 @@ class Outcomes(NamedTuple):
     classes: NDArray[np.uint8]
     weights: Floats
     amounts: Floats
+
+
+class Level(NamedTuple):
+    """What the scans know of each node."""
+
+    totals: Floats  # its sums
+    means: Floats
+    costs: Floats
+    tolerances: Floats  # costs as near as this are a tie
+    steps: Floats  # the most that a unit of weight can do to a cut: see _clearance
+
+
+class Sorted(NamedTuple):
+    """A column's rows by value, then its blank ones; and, where a search has them, their outcomes."""
+
+    order: Ints
+    values: Floats  # of the rows that aren't blank
+    weights: Floats
+    amounts: Floats
+
+
+class Block(NamedTuple):
+    """A buffer for a stretch of a sorted column."""
+
+    slots: Ints
+    places: Ints
+    charges: Ints  # what a row adds to its node's account
+    weights: Floats
+    deviations: Floats
 
 
 class Cuts(NamedTuple):
@@ -76,96 +109,132 @@ def costs_of(sums: Floats, rule: Rule, costs: Floats) -> None:
         costs[at] = _cost(sums, at, rule.kind, rule.costs)
 
 
-@kernel
-def _try_cut(
-    left: Floats, blank: Floats, totals: Floats, node: int, rule: Rule, tolerance: float, sides: Floats
-) -> tuple[float, int, float]:
-    """The cut's cost if it is allowed, the side for blanks, and its cost whatever the leaf size."""
-    count = totals.shape[1] - 1
-    has_blanks = blank[node, count] > 0
-    best, best_side, lowest = inf, -1, inf
-    for side in range(2 if has_blanks else 1):
-        for j in range(count + 1):
-            sides[0, j] = left[node, j] + (1 - side) * blank[node, j]
-            sides[1, j] = totals[node, j] - sides[0, j]
-        cost = _cost(sides, 0, rule.kind, rule.costs) + _cost(sides, 1, rule.kind, rule.costs)
-        lowest = min(lowest, cost)
-        if min(sides[0, count], sides[1, count]) >= rule.min_leaf and cost < best - tolerance:
-            best, best_side = cost, side if has_blanks else -1
-    return best, best_side, lowest
+@inlined
+def _clearance(sides: Floats, cost: float, goal: float, whole: float, step: float, kind: int) -> Any:
+    """How much weight must cross a cut before its cost can fall to `goal`.
+
+    Under Gini and variance a cut gains s² · W / (left · right) on the `whole` node's cost, where s
+    is how far the left sums lie from their fair share, and a unit of weight moves s by `step` at most.
+    Under the others, a unit of weight lowers the cost by `step` at most.
+    """
+    if cost <= goal:
+        return 0.0
+    if kind in (COSTED_GINI, ENTROPY):
+        return (cost - goal) / step
+    left = right = 0.0
+    for j in range(1 if kind == VARIANCE else sides.shape[1] - 1):
+        left += sides[0, j]
+        right += sides[1, j]
+    if min(left, right, whole - goal) <= 0:
+        return 0.0
+    balance = left * right / (left + right)
+    needed = sqrt((whole - goal) * balance)
+    return (needed - sqrt(max(whole - cost, 0.0) * balance)) / (step + needed / right)
 
 
 @inlined
-def _add(sums: Floats, at: Any, label: Any, row: Any, weights: Floats, amounts: Floats, mean: Any) -> Any:
-    weight = weights[row] if len(weights) else 1.0
-    sums[at, label] += weight
-    if len(amounts):
-        sums[at, 1] += weight * (amounts[row] - mean)
-    sums[at, np.uint64(sums.shape[1] - 1)] += 1.0
-    return weight
+def _try_cut(
+    scratch: Floats, level: Level, node: Any, rule: Rule, goal: float
+) -> tuple[float, int, float, float]:
+    """The cut's cost if it is allowed, the side for blanks, its cost if any is, and its clearance.
+
+    `scratch` holds each node's sums left of its cut, then those of its blanks, then the two sides.
+    """
+    sides, count = scratch[2], scratch.shape[2] - 1
+    has_blanks = scratch[1, node, count] > 0
+    best, best_side, lowest, clearance = inf, -1, inf, inf
+    for side in range(2 if has_blanks else 1):
+        for j in range(count + 1):
+            sides[0, j] = scratch[0, node, j] + (1 - side) * scratch[1, node, j]
+            sides[1, j] = level.totals[node, j] - sides[0, j]
+        cost = _cost(sides, 0, rule.kind, rule.costs) + _cost(sides, 1, rule.kind, rule.costs)
+        lowest = min(lowest, cost)
+        clearance = min(
+            clearance, _clearance(sides, cost, goal, level.costs[node], level.steps[node], rule.kind)
+        )
+        if min(sides[0, count], sides[1, count]) >= rule.min_leaf and cost < best - level.tolerances[node]:
+            best, best_side = cost, side if has_blanks else -1
+    return best, best_side, lowest, clearance
 
 
 @kernel
-def add_up(
-    rows: Ints, starts: Ints, outcomes: Outcomes, counts: Ints, totals: Floats, moments: Floats
-) -> None:
-    """Each node's rows and weight by class, and a number target's mean and sum of squares."""
-    classes, weights, amounts = outcomes
+def add_up(starts: Ints, gathered: Outcomes, counts: Ints, totals: Floats, moments: Floats) -> None:
+    """Each node's rows and weight by class; and a number target's mean, sum of squares and reach."""
     for node in range(len(starts) - 1):
-        own = rows[starts[node] : starts[node + 1]]
-        for i in range(len(own)):
-            row = np.uint32(own[i])
-            counts[node, classes[row]] += 1
-            if len(weights):
-                totals[node, classes[row]] += weights[row]
-        if not len(weights):
-            for j in range(counts.shape[1]):
-                totals[node, j] = counts[node, j]
-        if len(amounts) and len(own):
+        span = slice(starts[node], starts[node + 1])
+        classes, weights, amounts = gathered.classes[span], gathered.weights[span], gathered.amounts[span]
+        for i in range(len(classes)):
+            counts[node, classes[i]] += 1
+        for i in range(len(weights)):
+            totals[node, classes[i]] += weights[i]
+        for j in range(0 if len(weights) else counts.shape[1]):
+            totals[node, j] = counts[node, j]
+        if len(amounts):
             # Summing from the first value keeps a large offset from eating the digits.
-            first, offset, squares = amounts[own[0]], 0.0, 0.0
-            for row in own:
-                offset += (weights[row] if len(weights) else 1.0) * (amounts[row] - first)
+            offset = squares = reach = 0.0
+            for i in range(len(amounts)):
+                offset += (weights[i] if len(weights) else 1.0) * (amounts[i] - amounts[0])
             offset /= totals[node, 0]
-            for row in own:
-                squares += (weights[row] if len(weights) else 1.0) * (amounts[row] - first - offset) ** 2
-            moments[node, 0], moments[node, 1] = first + offset, squares
+            for i in range(len(amounts)):
+                deviation = amounts[i] - amounts[0] - offset
+                squares += (weights[i] if len(weights) else 1.0) * deviation * deviation
+                reach = max(reach, abs(deviation))
+            moments[0, node], moments[1, node], moments[2, node] = amounts[0] + offset, squares, reach
 
 
 @kernel
-def mark(rows: Ints, starts: Ints, classes: Ints, slots: Ints, gathered: Ints) -> None:
-    """Pack each row's node and class into its slot, and gather the classes in the order of `rows`."""
+def mark(rows: Ints, starts: Ints, gathered: Outcomes, means: Floats, slots: Ints) -> None:
+    """Pack each row's node and class into its slot, and turn amounts into weighted deviations."""
+    classes, weights, amounts = gathered
     for node in range(len(starts) - 1):
-        for i in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
-            row = np.uint32(rows[i])
-            gathered[i] = classes[row]
-            slots[row] = node << CLASS_BITS | classes[row]
+        first, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
+        for i in range(first, end):
+            slots[np.uint32(rows[i])] = node << CLASS_BITS | classes[i]
+        for i in range(first, end if len(amounts) else first):
+            amounts[i] = (weights[i] if len(weights) else 1.0) * (amounts[i] - means[node])
+
+
+@kernel
+def take(source: NDArray[Any], rows: Ints, taken: NDArray[Any]) -> None:
+    """Quicker than numpy's, which first widens the indices."""
+    for i in range(len(taken)):
+        taken[i] = source[np.uint32(rows[i])]
+
+
+@inlined
+def _count_block(table: Floats, codes: Ints, classes: Ints, weights: Floats, deviations: Floats) -> None:
+    count = np.uint64(table.shape[1] - 1)
+    for i in range(len(weights)):
+        table[codes[i], classes[i]] += weights[i]
+        table[codes[i], count] += 1.0
+    for i in range(0 if len(weights) else len(classes)):
+        table[codes[i], classes[i]] += 1.0
+    for i in range(len(deviations)):
+        table[codes[i], 1] += deviations[i]
 
 
 @kernel
 def tally(
-    codes: Ints,
-    rows: Ints,
-    starts: Ints,
-    gathered: Outcomes,
-    means: Floats,
-    table: Floats,
-    value_starts: Ints,
-    values: Ints,
-    sums: Floats,
-) -> None:
+    codes: Ints, rows: Ints, starts: Ints, gathered: Outcomes, table: Floats, block: Ints,
+    value_starts: Ints, values: Ints, sums: Floats,
+) -> None:  # fmt: skip
     """List the codes that each node holds, with their sums. `table` is scratch space, all zeros."""
-    classes, weights, amounts = gathered
-    count = table.shape[1] - 1
-    found = 0
+    classes, weights, deviations = gathered
+    count, found = table.shape[1] - 1, 0
     for node in range(len(starts) - 1):
-        first, last, mean = starts[node], starts[node + 1], means[node]
-        for i in range(np.uint64(first), np.uint64(last)):
-            _add(table, codes[np.uint32(rows[i])], classes[i], i, weights, amounts, mean)
+        first, last = starts[node], starts[node + 1]
+        for start in range(first, last, BLOCK):
+            end = min(start + BLOCK, last)
+            own = rows[start:end]
+            for i in range(len(own)):
+                block[i] = codes[np.uint32(own[i])]
+            _count_block(table, block, classes[start:end], weights[start:end], deviations[start:end])
         # Find the codes through the rows if there are fewer of those; they then come unsorted.
         sparse = len(table) > max(last - first, 256)
         for k in range(last - first if sparse else len(table)):
             code = np.int64(codes[rows[first + k]]) if sparse else k
+            for j in range(0 if len(weights) else 1 if len(deviations) else count):
+                table[code, count] += table[code, j]
             if table[code, count]:
                 values[found] = code
                 for j in range(count + 1):
@@ -177,19 +246,10 @@ def tally(
 
 @kernel
 def scan_tallies(
-    starts: Ints,
-    order: Ints,
-    sums: Floats,
-    has_blanks: Ints,
-    totals: Floats,
-    rule: Rule,
-    tolerances: Floats,
-    scratch: NDArray[np.float64],
-    cuts: Cuts,
-    unlimited: Floats,
-) -> None:
+    starts: Ints, order: Ints, sums: Floats, has_blanks: Ints, level: Level, rule: Rule,
+    scratch: Floats, cuts: Cuts, unlimited: Floats,
+) -> None:  # fmt: skip
     """Cut each node's values, taken in `order`, in two. `cuts.low` is the last place on the left."""
-    left, blank, sides = scratch[0], scratch[1], scratch[2]
     for node in range(len(starts) - 1):
         for place in range(starts[node], starts[node + 1]):
             is_blank = place == starts[node] and has_blanks[node]
@@ -197,69 +257,98 @@ def scan_tallies(
                 scratch[1 if is_blank else 0, node, j] += sums[order[place], j]
             if is_blank:
                 continue
-            cost, side, lowest = _try_cut(left, blank, totals, node, rule, tolerances[node], sides)
+            cost, side, lowest, _ = _try_cut(scratch, level, node, rule, inf)
             unlimited[node] = min(unlimited[node], lowest)
-            if cost < cuts.cost[node] - tolerances[node]:
+            if cost < cuts.cost[node] - level.tolerances[node]:
                 cuts.cost[node], cuts.low[node], cuts.blanks[node] = cost, place, side
+
+
+@inlined
+def _fill(block: Block, column: Sorted, start: int, end: int, slots: Ints, means: Floats, tick: float) -> Any:
+    """Buffer the rows in this stretch that are in open nodes, and return their number."""
+    rows, signs, kept = column.order[start:end], 0, end - start
+    for i in range(len(rows)):
+        block.slots[i] = slots[np.uint32(rows[i])]
+    for i in range(len(rows)):
+        block.places[i] = start + i
+        signs |= block.slots[i]
+    if signs < 0:
+        kept = 0
+        for i in range(len(rows)):
+            slot = block.slots[i]
+            block.slots[np.uint64(kept)], block.places[np.uint64(kept)] = slot, start + i
+            kept += slot >= 0
+    for i in range(kept if len(column.weights) else 0):
+        block.weights[i] = column.weights[block.places[i]]
+        block.charges[i] = np.int64(block.weights[i] * (1 / tick) + 1) * TICK + 1
+    for i in range(kept if len(column.amounts) else 0):
+        mean = means[np.uint32(block.slots[i] >> CLASS_BITS)]
+        block.deviations[i] = block.weights[i] * (column.amounts[block.places[i]] - mean)
+    return kept
+
+
+@inlined
+def _advance(
+    block: Block, first: int, end: int, is_amount: bool, sums: Floats, accounts: Ints, lasts: Ints
+) -> Any:
+    """Add the first buffered row to its node's sums, and the next ones until a node is in debt."""
+    i = np.uint64(first)
+    slot = np.uint32(block.slots[i])
+    node = slot >> np.uint32(CLASS_BITS)
+    account = accounts[node]
+    while True:
+        sums[node, slot & np.uint32(CLASS_MASK)] += block.weights[i]
+        if is_amount:
+            sums[node, 1] += block.deviations[i]
+        accounts[node], lasts[node] = account + block.charges[i], block.places[i]
+        i += np.uint64(1)
+        if i == np.uint64(end):
+            break
+        slot = np.uint32(block.slots[i])
+        node = slot >> np.uint32(CLASS_BITS)
+        account = accounts[node]
+        if account >= 0:
+            break
+    return np.int64(i)
 
 
 @kernel
 def scan_sorted(
-    order: Ints,
-    values: Floats,
-    blank_rows: Ints,
-    slots: Ints,
-    outcomes: Outcomes,
-    means: Floats,
-    totals: Floats,
-    rule: Rule,
-    tolerances: Floats,
-    bars: Floats,
-    slope: float,
-    stride: float,
-    scratch: NDArray[np.float64],
-    state: Floats,
-    cuts: Cuts,
-) -> None:
+    column: Sorted, slots: Ints, level: Level, rule: Rule, bars: Floats, stride: float, tick: float,
+    scratch: Floats, accounts: Ints, lasts: Ints, block: Block, cuts: Cuts,
+) -> None:  # fmt: skip
     """Walk a sorted column once and find every node's best cut, if it is as good as the node's bar.
 
-    Moving a unit of weight across a cut lowers the cost by `slope` at most. So a cut that misses the
-    best by a margin rules out the next margin / slope of weight, and few cuts need scoring at all.
-    A positive `stride` skips that much weight regardless, which gives a rough answer quickly.
+    A cut that is scored earns its node credit: the weight, in `tick`s, that can pass before another
+    cut could be the best. So few cuts need scoring at all. A positive `stride` is a least credit, which
+    gives a rough answer quickly.
     """
-    _, weights, amounts = outcomes
-    left, blank, sides = scratch[0], scratch[1], scratch[2]
-    for row in blank_rows:
-        slot = slots[row]
-        if slot >= 0:
-            _add(
-                blank, slot >> CLASS_BITS, slot & CLASS_MASK, row, weights, amounts, means[slot >> CLASS_BITS]
-            )
-    for i in range(len(order)):
-        row = np.uint32(order[i])
-        slot = slots[row]
-        if slot < 0:
-            continue
-        node, value = np.uint32(slot >> CLASS_BITS), values[i]
-        ruled_out, previous = state[node, 0], state[node, 1]
-        if ruled_out <= 0 and value > previous:
-            cost, side, lowest = _try_cut(left, blank, totals, np.int64(node), rule, tolerances[node], sides)
-            if cost < cuts.cost[node] - tolerances[node]:
-                cuts.cost[node], cuts.low[node], cuts.high[node], cuts.blanks[node] = (
-                    cost,
-                    previous,
-                    value,
-                    side,
-                )
-            ruled_out = max(
-                stride, (lowest - min(cuts.cost[node], bars[node]) - 4 * tolerances[node]) / slope
-            )
-        weight = _add(left, node, np.uint32(slot & CLASS_MASK), row, weights, amounts, means[node])
-        state[node, 0], state[node, 1] = ruled_out - weight, value
-    for at in range(len(totals)):
-        cost, side, _ = _try_cut(left, blank, totals, at, rule, tolerances[at], sides)
-        if side == 1 and cost < cuts.cost[at] - tolerances[at]:
-            cuts.cost[at], cuts.low[at], cuts.high[at], cuts.blanks[at] = cost, inf, inf, side
+    values, count, is_amount = column.values, scratch.shape[2] - 1, rule.kind == VARIANCE
+    for part in range(1, -1, -1):  # the blanks come first, and have no cuts among them
+        first, end = (len(values), len(column.order)) if part else (0, len(values))
+        for at in range(len(accounts)):
+            accounts[at] = -(2**62) if part else -TICK
+        for start in range(first, end, BLOCK):
+            i, kept = 0, _fill(block, column, start, min(start + BLOCK, end), slots, level.means, tick)
+            while i < kept:
+                node = np.uint32(block.slots[i] >> CLASS_BITS)
+                if accounts[node] >= 0 and values[lasts[node]] < values[block.places[i]]:
+                    low, high = values[lasts[node]], values[block.places[i]]
+                    rows, tolerance = accounts[node] % TICK, level.tolerances[node]
+                    scratch[0, node, count] = rows
+                    goal = min(cuts.cost[node], bars[node]) + 4 * tolerance
+                    cost, side, _, clearance = _try_cut(scratch, level, node, rule, goal)
+                    if cost < cuts.cost[node] - tolerance:
+                        cuts.cost[node], cuts.low[node], cuts.high[node], cuts.blanks[node] = (
+                            cost,
+                            low,
+                            high,
+                            side,
+                        )
+                    accounts[node] = rows - np.int64(min(max(stride, clearance) / tick, 2**36)) * TICK
+                i = _advance(block, i, kept, is_amount, scratch[part], accounts, lasts)
+        for at in range(len(accounts)):
+            scratch[part, at, count] = accounts[at] % TICK
 
 
 @inlined

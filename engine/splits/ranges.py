@@ -5,10 +5,8 @@ from math import inf
 import numpy as np
 
 from engine.data.table import Column
-from engine.splits import kernels
-from engine.splits.encoding import Sorted
 from engine.splits.frontier import Found, Frontier, Tallies
-from engine.splits.kernels import Cuts, Floats
+from engine.splits.kernels import Floats, Sorted
 from engine.splits.sample import Sample
 from engine.splits.split import GroupSplit, RangeSplit, Split
 
@@ -24,21 +22,12 @@ def cut_sorted(
     sample: Sample, frontier: Frontier, column: Column, ordered: Sorted, bars: Floats | None
 ) -> Found:
     """With `bars`, a node's result is only sure to be its best where it is as good as the bar."""
-
-    def scan(bars: Floats, stride: float) -> Cuts:
-        cuts, state = frontier.no_cuts(), np.tile([0.0, inf], (len(frontier), 1))
-        kernels.scan_sorted(
-            *ordered, frontier.slots, frontier.outcomes, frontier.means, frontier.totals, frontier.rule,
-            frontier.tolerances, bars, frontier.slope, stride, frontier.scratch(), state, cuts,
-        )  # fmt: skip
-        return cuts
-
     if bars is None:
         # Alone, the scan would score every cut on its way down to the best one. A rough bar spares that.
         bars = np.full(len(frontier), inf)
-        if frontier.slope < inf and len(frontier.rows) > len(ordered.order) / 8:
-            bars = scan(bars, frontier.weights.mean() / ROUGH_CUTS).cost
-    cuts = scan(bars, 0.0)
+        if len(frontier.rows) > len(ordered.order) / 8:
+            bars = frontier.scan_sorted(ordered, bars, frontier.weights.mean() / ROUGH_CUTS).cost
+    cuts = frontier.scan_sorted(ordered, bars, 0.0)
     return Found(
         cuts.cost,
         lambda node: _range_split(sample, column, cuts.low[node], cuts.high[node], cuts.blanks[node]),

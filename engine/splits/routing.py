@@ -27,11 +27,24 @@ def _sort_into_bins(
         value = data[np.uint32(rows[i])]
         if is_category:
             position = np.int64(value) + 1
+        elif len(cuts) == 1:
+            position = np.int64(value == value) + (value > cuts[0])
         else:
             position = np.int64(value == value)
             for k in range(len(cuts)):
                 position += value > cuts[k]
-        out[0, i] = lookup[np.uint64(position)]
+        out[0, i] = position
+    for i in range(len(rows)):
+        out[0, i] = lookup[np.uint32(out[0, i])]
+    if len(ends) <= 3:  # a pass for each bin is quicker than dealing the rows out
+        end = np.uint64(0)
+        for k in range(len(ends)):
+            for i in range(len(rows) if end < len(rows) else 0):
+                out[1, end] = rows[i]
+                end += np.uint64(out[0, i] == k)
+            ends[k] = end
+        return
+    for i in range(len(rows)):
         ends[np.uint32(out[0, i])] += 1
     start = 0
     for k in range(len(ends)):
@@ -52,7 +65,7 @@ def _bins(split: Split, column: Column, rows: Rows) -> list[Rows]:
     else:
         cuts, lookup = np.array(split.cuts, np.float64), np.arange(-1, split.parts, dtype=np.int32)
     lookup[0] = split.branches if split.blanks is None else split.blanks
-    ends, out = np.zeros(split.branches + 1, np.int32), np.empty((2, len(rows)), np.int32)
+    ends, out = np.zeros(split.branches + 1, np.int32), np.empty((2, len(rows) + 1), np.int32)
     _sort_into_bins(column.data, rows, column.is_category, cuts, lookup, ends, out)
     bounds = ends.tolist()
     return [out[1, start:end] for start, end in zip([0, *bounds], bounds, strict=False)]

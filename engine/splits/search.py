@@ -8,14 +8,30 @@ import numpy as np
 from engine.data.table import Column, Rows
 from engine.progress import Progress, silent
 from engine.splits import chaid
-from engine.splits.encoding import Coded, Sorted, encoded
+from engine.splits.encoding import Coded, encoded, narrowed, with_outcomes
 from engine.splits.frontier import Found, Frontier
 from engine.splits.groups import each_value, two_groups
 from engine.splits.identifiers import too_many_values
-from engine.splits.kernels import Floats, Ints, Outcomes
+from engine.splits.kernels import Floats, Ints, Outcomes, Sorted
+from engine.splits.memo import Memo
 from engine.splits.ranges import cut_sorted, cut_tallies
 from engine.splits.sample import Sample
 from engine.threads import spread
+
+_with_outcomes: Memo[Sorted] = Memo(
+    budget=100_000_000, size=lambda known: len(known.weights) + len(known.amounts)
+)
+
+
+def _prepared(sample: Sample, column: Column) -> Coded | Sorted:
+    if sample.is_chaid and not column.is_category:
+        return chaid.in_intervals(sample, column)
+    encoding, outcomes = encoded(column), sample.search_outcomes
+    if isinstance(encoding, Coded) or not (len(outcomes.weights) or len(outcomes.amounts)):
+        return encoding
+    if (known := _with_outcomes.get(sample, column.name)) is None:
+        _with_outcomes.put(sample, column.name, known := with_outcomes(encoding, outcomes))
+    return known
 
 
 class Search:
@@ -34,12 +50,7 @@ class Search:
 
         def prepare(index: int) -> Coded | Sorted:
             progress(index / len(self.columns))
-            column = self.columns[index]
-            return (
-                chaid.in_intervals(sample, column)
-                if sample.is_chaid and not column.is_category
-                else encoded(column)
-            )
+            return _prepared(sample, self.columns[index])
 
         self._encodings = spread(prepare, range(len(self.columns)), self._work(len(sample.table)))
         self._reach = len(sample.table)
@@ -56,7 +67,7 @@ class Search:
         narrow = copy(self)
         narrow._reach = rows
         narrow._encodings = spread(
-            lambda known: known.within(wanted) if isinstance(known, Sorted) else known,
+            lambda known: narrowed(known, wanted) if isinstance(known, Sorted) else known,
             self._encodings,
             self._reach,
         )
@@ -107,6 +118,8 @@ class Search:
     def _one_column(self, frontier: Frontier, index: int, bars: Floats | None) -> Found:
         column, encoding = self.columns[index], self._encodings[index]
         if isinstance(encoding, Sorted):
+            if frontier.outcomes is not self.sample.search_outcomes:
+                encoding = with_outcomes(encoding, frontier.outcomes)
             return cut_sorted(self.sample, frontier, column, encoding, bars)
         tallies = frontier.tally(encoding)
         guarded = column.is_category and encoding.size > 20 and column.name not in self._admitted

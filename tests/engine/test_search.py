@@ -9,7 +9,8 @@ from engine.analysis import start
 from engine.automatic import auto_grow
 from engine.data.table import Table
 from engine.errors import UserError
-from engine.splits import encoding
+from engine.splits import encoding, frontier
+from engine.splits.kernels import Level
 from engine.splits.ranking import rank
 from engine.splits.settings import Cost, HoldShare, Limits, Settings
 from engine.tree.walk import walk
@@ -125,7 +126,7 @@ def test_skipping_cuts_changes_no_tree(settings, monkeypatch):
     settings = Settings(**{"target": "y", "ignored": ("amount", "y"), **settings})
     quick = start(table, settings)
     ranking, tree = rank(quick.sample, quick.rows(1)), auto_grow(quick, 1, FULL).analysis.tree
-    monkeypatch.setattr(quick.sample.criterion, "slope", lambda *_: inf)
+    monkeypatch.setattr(frontier, "Level", lambda *figures: Level(*figures[:-1], figures[-1] * inf))
     assert (ranking, tree) == (rank(quick.sample, quick.rows(1)), auto_grow(quick, 1, FULL).analysis.tree)
 
 
