@@ -3,8 +3,8 @@
 from itertools import pairwise
 from math import isclose
 
+from engine.data.dates import EARLIEST, LATEST
 from engine.data.field import Field
-from engine.data.store import DATES
 from engine.splits.criterion import class_index, cost_matrix
 from engine.splits.settings import HoldAfter, HoldValues
 from engine.splits.split import GroupSplit
@@ -71,7 +71,7 @@ def _check_use(field: Field, cuts: tuple[float, ...] | None) -> None:
     """A column is used either by its cuts or, where those are None, by its values."""
     require((field.kind == "category") == (cuts is None), f"“{field.name}” is not that kind of column")
     if field.kind == "date":
-        require(all(DATES[0] <= cut < DATES[1] for cut in cuts or ()), "a date is outside the calendar")
+        require(all(EARLIEST <= cut < LATEST for cut in cuts or ()), "a date is outside the calendar")
 
 
 def _check_node(model: Model, node: Node) -> None:
