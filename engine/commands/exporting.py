@@ -2,36 +2,49 @@
 
 import sys
 from argparse import Namespace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from engine.commands.picture_options import add_picture_options, picture_options_from
-from engine.errors import UserError
+from engine.export.dialects import DIALECTS
+from engine.export.formats import USUAL, Options, format_for, suffixes
+from engine.progress import silent
 
 
 def register(commands: Any) -> None:
-    parser = commands.add_parser("export", help="write a tree as a picture")
+    parser = commands.add_parser("export", help="write a tree as a picture, a report, a workbook or rules")
     parser.add_argument("tree", type=Path, metavar="TREE")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=f"a {suffixes()} file"
+    )
+    add = parser.add_argument_group("report (pdf, html)").add_argument
+    add("--report", action="store_true", help="make the PDF a report, not a picture")
+    add("--check", action="store_true", help="uncover a project's test rows, and include their figures")
+    add = parser.add_argument_group("sql").add_argument
+    add(
+        "--table", default=USUAL.table, metavar="NAME", help="the table to select from (default: %(default)s)"
+    )
+    add(
+        "--dialect",
+        default=USUAL.dialect,
+        choices=DIALECTS,
+        help="standard suits PostgreSQL, SQLite and DuckDB",
+    )
     add_picture_options(parser)
     parser.set_defaults(run=export)
 
 
 def export(args: Namespace) -> None:
-    from engine.export.pictures import USUAL_PAGES, cautions, pictures
-    from engine.files import open_tree, save_tree
+    kind = format_for(args.output, args.report)
+    from engine.files import open_tree
 
-    analysis, kind, options = (
-        open_tree(args.tree),
-        args.output.suffix.casefold()[1:],
-        picture_options_from(args),
-    )
-    if kind == "json":
-        return save_tree(analysis, args.output)
-    if kind not in USUAL_PAGES:
-        raise UserError("End the file's name with .png, .svg, .pdf, .pptx or .json.")
-    import_module(f"engine.export.{kind}").write(analysis.model, args.output, options)
-    for caution in cautions(kind, pictures(kind, analysis.model, options), options):
+    analysis = open_tree(args.tree)
+    if args.check:
+        from engine.judging.checking import uncover
+
+        analysis = uncover(analysis).analysis
+    options = Options(pictures=picture_options_from(args), table=args.table, dialect=args.dialect)
+    draft = kind.draft(analysis, options)
+    draft.save(args.output, silent)
+    for caution in draft.cautions:
         print(caution, file=sys.stderr)
-    return None

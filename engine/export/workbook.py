@@ -1,0 +1,183 @@
+"""The tree as an Excel workbook: its leaves and rules, and a form whose formulas classify a typed row."""
+
+from io import BytesIO
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from engine.captions import caption
+from engine.drawing.figures import marks
+from engine.drawing.palette import LIGHT
+from engine.export import working
+from engine.export.inputs import Input, TextInput, inputs
+from engine.export.rules import HOW_TO_READ, full_rules
+from engine.export.working import Cell, Formula, Working, put
+from engine.splits.summary import Summary
+from engine.tree.model import Model
+from engine.tree.tree import Node
+
+FORM = "Try a row"
+HEAD_ROW = 3  # counted from 0, under the title and a paragraph
+LINE_HEIGHT = 15
+RULE_WIDTH = 70
+WANTED = {"number": "a number", "date": "a date", "datetime": "a date and time", "time": "a time"}
+ENTRY_FORMATS = {
+    "number": "General",
+    "date": "yyyy-mm-dd",
+    "datetime": "yyyy-mm-dd hh:mm:ss",
+    "time": "hh:mm:ss",
+}
+PERCENT, COUNT, AMOUNT = "0.0#%", "#,##0", "General"
+
+Figure = tuple[str, Cell, str]  # a heading, a value and its number format
+
+
+def encode(model: Model) -> bytes:
+    file = BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"author": "GiniTree"})
+        styles = _Styles(book)
+        _write_leaves(book.add_worksheet("Leaves"), model, styles)
+        columns = inputs(model)
+        typed_cells = [f"'{FORM}'!$B${HEAD_ROW + 2 + at}" for at in range(len(columns))]
+        work = Working(model, columns, typed_cells)
+        form = book.add_worksheet(FORM)
+        _write_form(form, model, columns, work, styles)
+        _write_answer(form, model, work, styles)
+        sheet = book.add_worksheet(working.NAME)
+        sheet.set_column(0, work.blocks[-1].left + 1, 12)
+        for block in work.blocks:
+            block.write(sheet, styles(bold=True), styles.heading())
+        sheet.protect()  # against slips; it has no password
+    return file.getvalue()
+
+
+class _Styles:
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._made: dict[str, Any] = {}
+
+    def __call__(self, **look: object) -> Any:
+        if (key := repr(look)) not in self._made:
+            self._made[key] = self._book.add_format({"valign": "top", **look})
+        return self._made[key]
+
+    def heading(self, align: str = "left") -> Any:
+        return self(bold=True, bg_color=LIGHT.ink, font_color=LIGHT.paper, text_wrap=True, align=align)
+
+    def lined(self, **look: object) -> Any:
+        return self(bottom=1, bottom_color=LIGHT.grid, **look)
+
+
+def _introduce(sheet: Any, title: str, paragraph: str, styles: _Styles) -> None:
+    sheet.hide_gridlines(2)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    put(sheet, 0, 0, title, styles(bold=True, font_size=16))
+    muted = styles(font_color=LIGHT.muted, text_wrap=True)
+    sheet.merge_range(1, 0, 1, 5, "", muted)
+    put(sheet, 1, 0, paragraph, muted)
+    sheet.set_row(1, min(LINE_HEIGHT * (len(paragraph) // 110 + 1), 400))
+
+
+def _outcomes(model: Model, summary: Summary, suffix: str = "") -> list[Figure]:
+    if model.is_regression:
+        found = [("Mean", summary.mean, AMOUNT), ("Standard deviation", summary.spread, AMOUNT)]
+    else:
+        shares = summary.probabilities or (0.0,) * len(model.classes)
+        names = (f"Probability of {model.target.shown(value)}" for value in model.classes)
+        found = [(name, share, PERCENT) for name, share in zip(names, shares, strict=True)]
+    return [(heading + suffix, value if summary.rows else None, form) for heading, value, form in found]
+
+
+def _figures(model: Model, leaf: Node, rule: str) -> list[Figure]:
+    root, prediction = model.tree.root, model.prediction(leaf)
+    figures: list[Figure] = [
+        ("Leaf", leaf.id, "0"),
+        ("Rule", rule, "@"),
+        ("Prediction", model.target.shown(prediction), "@")
+        if isinstance(prediction, str)
+        else ("Prediction", prediction, AMOUNT),
+        ("Rows", leaf.summary.rows, COUNT),
+        ("Share of rows", leaf.summary.rows / max(root.summary.rows, 1), PERCENT),
+        *([("Weighted total", leaf.summary.weight, AMOUNT)] if model.settings.weight else []),
+        *_outcomes(model, leaf.summary),
+    ]
+    if root.test:
+        test = leaf.test or Summary(rows=0, weight=0, share=0, impurity=0)
+        figures += [("Test rows", test.rows, COUNT), *_outcomes(model, test, " (test rows)")]
+    remarks = "; ".join(filter(None, [leaf.name, *marks(model, leaf), leaf.note]))
+    return [*figures, ("Name and notes", remarks, "@")]
+
+
+def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
+    _introduce(sheet, f"Rules for {model.target.title}", " ".join([*caption(model), HOW_TO_READ]), styles)
+    rows = [_figures(model, leaf, "\nand ".join(tests) or "All rows") for tests, leaf in full_rules(model)]
+    widths = {"Leaf": 8, "Rule": RULE_WIDTH, "Name and notes": 36}
+    for column, (heading, _, form) in enumerate(rows[0]):
+        align = "left" if form == "@" or not column else "right"
+        sheet.set_column(column, column, widths.get(heading, 15))
+        put(sheet, HEAD_ROW, column, heading, styles.heading(align))
+        # A cell in the text format shows #### past 255 characters.
+        style = styles.lined(num_format=AMOUNT if form == "@" else form, text_wrap=True, align=align)
+        for row, figures in enumerate(rows, HEAD_ROW + 1):
+            put(sheet, row, column, figures[column][1], style)
+    sheet.freeze_panes(HEAD_ROW + 1, 0)
+    sheet.autofilter(HEAD_ROW, 0, HEAD_ROW + len(rows), len(rows[0]) - 1)
+
+
+def _write_form(sheet: Any, model: Model, columns: dict[str, Input], work: Working, styles: _Styles) -> None:
+    advice = "Fill in the yellow cells, and the prediction follows. An empty cell is a missing value."
+    _introduce(sheet, f"Predict {model.target.title}", advice, styles)
+    for column, width in enumerate((28, 24, 26, 3, 26, 64)):
+        sheet.set_column(column, column, width)
+    for column, heading in enumerate(("Column", "Your value", "Read as")):
+        put(sheet, HEAD_ROW, column, heading, styles.heading())
+    for at, (name, source) in enumerate(columns.items()):
+        field, row = source.field, HEAD_ROW + 1 + at
+        number, found, text = (work.typed.cell(heading, at) for heading in ("Number", "Found", "Trimmed"))
+        if isinstance(source, TextInput):
+            form = "@"  # so that 007 and 1-2 stay as typed
+            reading = f'IF({number}=0,"a new value",INDEX({work.values.cells("Value")},{number}))'
+            choices = {"validate": "list", "source": f"={work.choices[name]}", "show_error": False}
+            sheet.data_validation(row, 1, row, 1, choices)
+            missing = '"missing"'
+        else:
+            kind = field.clock if field.kind == "date" else "number"
+            form, reading = ENTRY_FORMATS[kind], f'"{WANTED[kind]}"'
+            unread = f'IF({found}="","not {WANTED[kind]}, so missing","missing")'
+            missing = f'IF({text}="","missing (type {WANTED[kind]})",{unread})'
+        entry = styles(num_format=form, bg_color="#fff8d6", border=1, border_color=LIGHT.border, align="left")
+        put(sheet, row, 0, field.title, styles.lined(text_wrap=True))
+        put(sheet, row, 1, None, entry)
+        put(
+            sheet,
+            row,
+            2,
+            Formula(f'=IF({number}="",{missing},{reading})'),
+            styles.lined(font_color=LIGHT.muted),
+        )
+
+
+def _write_answer(sheet: Any, model: Model, work: Working, styles: _Styles) -> None:
+    figures: list[Figure] = [
+        ("Prediction", work.result("Prediction"), AMOUNT),
+        ("Leaf", work.result("Node"), "0"),
+        ("Rows in the leaf", work.result("Rows"), COUNT),
+        *(
+            (f"Probability of {model.target.shown(value)}", work.result(f"Share {number}"), PERCENT)
+            for number, value in enumerate(model.classes, 1)
+        ),
+    ]
+    if any(leaf.name for leaf in model.tree.leaves):
+        figures.insert(2, ("Its name", Formula(f'{work.result("Name").text}&""'), AMOUNT))
+    for column, heading in ((4, "Answer"), (5, "")):
+        put(sheet, HEAD_ROW, column, heading, styles.heading())
+    for row, (heading, formula, form) in enumerate(figures, HEAD_ROW + 1):
+        look = {"bold": True, "font_color": LIGHT.accent} if heading == "Prediction" else {}
+        put(sheet, row, 4, heading, styles.lined(text_wrap=True, **look))
+        put(sheet, row, 5, formula, styles.lined(num_format=form, align="left", **look))
+    for level in range(1, len(work.steps.rows)):
+        row = HEAD_ROW + len(figures) + 1 + level
+        put(sheet, row, 4, "Because" if level == 1 else None, styles(bold=True))
+        put(sheet, row, 5, Formula(f"={work.steps.cell('Words', level)}"), styles())

@@ -1,0 +1,97 @@
+import re
+from html import unescape
+from itertools import pairwise
+
+import pytest
+from msgspec.structs import replace
+
+from engine import edits
+from engine.analysis import Analysis, start
+from engine.data.table import Column, Table
+from engine.drawing.painter import text_width
+from engine.drawing.picture import texts
+from engine.judging.checking import uncover
+from engine.report import html, pdf
+from engine.report.content import report
+from engine.splits.settings import HoldShare, Settings
+from tests import awkward
+from tests.tables import penguins, split, table_of
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def page(analysis):
+    return html.encode(report(analysis))[0].decode()
+
+
+def printed(analysis):
+    return " ".join(text.text for sheet in pdf.pages(report(analysis)) for text, _ in texts(sheet.shapes))
+
+
+def held():
+    return split(split(penguins(holdout=HoldShare()), 1), 2)
+
+
+@pytest.mark.parametrize("read", [printed, lambda analysis: unescape(page(analysis))])
+def test_both_formats_hold_every_part(read):
+    analysis = split(penguins(), 1)
+    decision = replace(analysis.tree.root.decision, reason="Easy to <measure>")
+    words = read(edits.annotate(analysis, 1, decision=decision, note="R&D agreed").analysis)
+    parts = ("Data and settings", "The tree", "flipper_length_mm ≤ 206", "Sensitivity", "ROC", "Accepted")
+    assert [
+        each for each in (*parts, "Easy to <measure>", "R&D agreed", "penguins.csv") if each not in words
+    ] == []
+
+
+def test_covered_rows_change_nothing_in_the_report():
+    analysis = held()
+    sample, columns = analysis.sample, []
+    for column in sample.table.columns:
+        data = column.data.copy()
+        if column.name != "species":
+            data[sample.test_rows] = data[sample.rows[0]]
+        columns.append(Column(column.field, data))
+    other = start(Table(tuple(columns), sample.table.name, notes=sample.table.notes), analysis.settings)
+    assert page(split(split(other, 1), 2)) == page(analysis)
+    assert "still covered" in page(analysis)
+
+
+def test_it_says_if_the_tree_changed_after_the_check():
+    checked = uncover(held()).analysis
+    assert "accuracy on test rows" in page(checked)
+    assert "changed after" not in page(checked)
+    assert '<p class="warning">The tree was changed after' in page(split(checked, 3))
+
+
+def test_without_its_table_it_leaves_out_what_needs_rows():
+    analysis = split(penguins("body_mass_g"), 1)
+    whole, bare = page(analysis), page(Analysis(analysis.model))
+    assert all(part in whole and part not in bare for part in ("Rows with a blank", "Automatic ("))
+    assert "RMSE" in bare
+
+
+def test_it_holds_no_rows_of_data():
+    table = table_of(name=[f"Person {n}" for n in range(20)], x=[*range(20)], y=["no"] * 10 + ["yes"] * 10)
+    table = Table(table.columns, table.name, notes=("In “name”, read “person 3” as “Person 3”.",))
+    assert "Person" not in page(split(start(table, Settings(target="y", admitted=("x",))), 1))
+
+
+def test_the_page_loads_nothing_and_users_text_is_no_markup(tmp_path):
+    words = page(Analysis(awkward.trial(tmp_path, 0, splits=30, rows=5).model))
+    assert "&lt;b&gt;R&amp;D" in words
+    assert not re.search(r"<r>|<b>R|<script|<link|src=|url\(|href=\"[^#]", words)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_no_text_overlaps_or_leaves_the_page_and_a_large_tree_gets_an_appendix(tmp_path, seed):
+    content = report(Analysis(awkward.trial(tmp_path, seed, splits=30, rows=5).model))
+    assert content.appendix
+    for sheet in pdf.pages(content)[: -len(content.appendix)]:
+        spans = []
+        for text, frame in texts(sheet.shapes):
+            width = 0 if text.upward else text_width(text.text, text.size, text.bold)
+            x, y = frame.point(text.x + text.start(width), text.y)
+            assert 60 < x <= x + width * frame.scale < sheet.width - 60, text
+            assert 50 < y < sheet.height - 30, text
+            spans.append((round(y), x, x + width * frame.scale))
+        assert all(a[0] != b[0] or a[2] <= b[1] + 0.5 for a, b in pairwise(sorted(spans)))

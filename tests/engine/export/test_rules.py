@@ -1,0 +1,109 @@
+from io import BytesIO
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+
+from engine import cli, edits
+from engine.analysis import start
+from engine.export import dot, pmml, rules, workbook
+from engine.export.formats import FORMATS, REPORTS
+from engine.files import save_tree
+from engine.splits.settings import Settings
+from engine.splits.split import RangeSplit
+from tests import awkward
+from tests.tables import penguins, split, table_of
+
+
+@pytest.fixture(scope="module")
+def deep(tmp_path_factory):
+    return awkward.trial(tmp_path_factory.mktemp("deep"), 0, splits=1100, rows=5, is_chain=True).model
+
+
+def by_region():
+    table = table_of(
+        region=["North"] * 6 + ["South"] * 2, age=[1, 2, 3, 4, 5, 6, 1, 2], y=list("aabbbb") + ["c"] * 2
+    )
+    return split(split(start(table, Settings(target="y")), 1), 2)
+
+
+def test_rules_say_where_blanks_and_new_values_go():
+    text = rules.encode(by_region().model).decode()
+    assert (
+        "Leaf 5\n"
+        "  IF   region is North [or a new value or missing]\n"
+        "  AND  age > 2 [or missing]\n"
+        "  THEN y is b\n"
+        "       (100% of 4 rows)\n"
+    ) in text
+    assert "  IF   region is South\n  THEN y is c" in text
+
+
+def test_conditions_on_one_column_merge_and_a_label_set_by_hand_wins():
+    analysis = split(by_region(), 5, RangeSplit(column="age", cuts=(4,)))
+    text = rules.encode(edits.annotate(analysis, 6, label="a", name="Middling").analysis.model).decode()
+    assert "Leaf 6: Middling" in text
+    assert "age > 2 and ≤ 4 [or missing]\n  THEN y is a\n       (0% of 2 rows, label set by hand)" in text
+
+
+def test_rules_list_spellings_and_missing_codes(tmp_path):
+    text = rules.encode(awkward.trial(tmp_path, 0, splits=80, rows=5).model).decode()
+    assert "“France” is also written “Lyon” or “Paris”" in text
+    assert "“999” means missing" in text
+
+
+def test_the_graph_has_an_edge_for_each_branch():
+    graph = dot.encode(by_region().model).decode()
+    assert graph.count(" -> ") == 4
+    assert '1 -> 3 [label="region is South"]' in graph
+
+
+def test_pmml_of_a_deep_tree_stays_shallow_and_has_every_leaf(deep):
+    level, depth = [ElementTree.fromstring(document := pmml.encode(deep))], 0
+    while level := [child for element in level for child in element]:
+        depth += 1
+    assert depth < 100
+    ids = {int(node.get("id")) for node in ElementTree.fromstring(document).findall(".//{*}Node")}
+    assert ids >= {leaf.id for leaf in deep.tree.leaves}
+
+
+def cells(model):
+    book = openpyxl.load_workbook(BytesIO(workbook.encode(model)))
+    return [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value is not None]
+
+
+def test_formulas_stay_short_however_deep_the_tree(deep):
+    assert max(len(cell.value) for cell in cells(deep) if cell.data_type == "f") < 1000
+
+
+def test_users_text_never_becomes_a_formula_or_part_of_one(tmp_path):
+    found = cells(awkward.trial(tmp_path, 0, splits=60, rows=5).model)
+    assert {"=1+1", "=A1", "<r>x</r>"} <= {cell.value for cell in found if cell.data_type == "s"}
+    formulas = " ".join(cell.value for cell in found if cell.data_type == "f")
+    assert not any(word in formulas for word in ("=1+1", "=A1", "O'Brien", "o'clock"))
+
+
+@pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.title)
+@pytest.mark.parametrize("splits", [0, 1])
+def test_the_command_writes_every_format_from_json(qapp, tmp_path, kind, splits):
+    save_tree(split(penguins(), 1) if splits else penguins(), tree := tmp_path / "tree.json")
+    path = tmp_path / f"out{kind.suffix.upper()}"
+    assert cli.run(["export", str(tree), "-o", str(path), *["--report"] * (kind in REPORTS)]) == 0
+    starts = {
+        ".png": b"\x89PNG",
+        ".pdf": b"%PDF",
+        ".pptx": b"PK",
+        ".xlsx": b"PK",
+        ".sql": b"--",
+        ".json": b"{",
+    }
+    starts |= {".svg": b"<svg", ".html": b"<!DOC", ".txt": b"Rules", ".pmml": b"<?xml", ".dot": b"digraph"}
+    assert path.read_bytes().startswith(starts[kind.suffix])
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"), [(["a.doc"], ".pmml"), (["a.png", "--report"], ".pdf or .html")]
+)
+def test_an_unknown_format_is_refused_with_the_known_ones(capsys, words, advice):
+    assert cli.run(["export", "tree.json", "-o", *words]) == 1
+    assert advice in capsys.readouterr().err
