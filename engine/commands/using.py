@@ -50,16 +50,15 @@ def _on_a_file(parser: ArgumentParser) -> ArgumentParser:
 
 def predict(args: Namespace) -> None:
     from engine.data.table import column_named
-    from engine.export.scored import check_not_source, score
+    from engine.export.scored import score
     from engine.files import open_tree
     from engine.judging.other_files import read_to_score
 
-    check_not_source(args.output, args.file, args.tree)
     model = open_tree(args.tree).model
     renamed = {column_named(ours, model.tree.columns): theirs for ours, theirs in args.map}
     scored = score(model, read_to_score(model, args.file, renamed=renamed, options=recipe_from(args)))
     scored.write(args.output, args.rule)
-    print(f"Saved {counted(len(scored.table), 'row')}.", *scored.table.notes, *scored.notes, sep="\n")
+    print(f"Saved {scored.summary}", *scored.table.notes, *scored.notes, sep="\n")
 
 
 def evaluate(args: Namespace) -> None:

@@ -1,5 +1,6 @@
 """A user's file with the tree's answers added to each row."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -9,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data.table import Table, match
-from engine.errors import UserError
+from engine.export.atomic import protect
 from engine.export.sheet import write_rows
 from engine.progress import Progress, silent
 from engine.tree.model import Model
 from engine.tree.predict import Placed, place
-from engine.wording import counted, listed, rule
+from engine.wording import amount, counted, listed, prediction_text, rule
 
 MOST_QUOTED = 4
 
@@ -26,6 +27,20 @@ class Scored:
     placed: Placed
 
     @property
+    def summary(self) -> str:
+        """What the tree made of the rows."""
+        model, leaves, rows = self.model, self.model.tree.leaves, len(self.table)
+        sizes = np.bincount(self.placed.leaves, minlength=len(leaves))
+        if model.is_regression:
+            mean = np.average([leaf.summary.mean for leaf in leaves], weights=sizes if rows else None)
+            return f"{counted(rows, 'row')}. The predicted {model.target.title} averages {amount(mean)}."
+        tally: Counter[str] = Counter()
+        for leaf, size in zip(leaves, sizes.tolist(), strict=True):
+            tally[prediction_text(model, leaf)] += size
+        parts = [f"“{name}” for {size:,}" for name, size in (+tally).most_common()]
+        return f"{counted(rows, 'row')}. The tree predicts {_some(parts, len(parts))}."
+
+    @property
     def notes(self) -> list[str]:
         """For each column, how many rows hold values that the tree never saw, and which."""
         found = []
@@ -35,10 +50,9 @@ class Scored:
             words = [
                 f"“{text}”" if (text := column.text(row)) else "blank" for row in rows[firsts[:MOST_QUOTED]]
             ]
-            words += [f"{len(firsts) - MOST_QUOTED:,} more"] if len(firsts) > MOST_QUOTED else []
             found.append(
                 f"{self.model.fields[name].title}: {counted(len(rows), 'row')} with a value that the split "
-                f"never saw ({listed(words)}) took its largest branch."
+                f"never saw ({_some(words, len(firsts))}) took its largest branch."
             )
         return found
 
@@ -67,7 +81,7 @@ class Scored:
         return _spread_out(texts, codes)
 
     def write(self, path: Path, with_rule: bool = False, progress: Progress = silent) -> None:
-        check_not_source(path, self.table.path)
+        protect(*filter(None, [self.table.path]))
         cells = self.table.cells
         for name, column in self.answers(with_rule).items():
             names = (f"{name} ({number})" if number > 1 else name for number in count(1))
@@ -77,15 +91,14 @@ class Scored:
         write_rows(cells, path, progress, self.table)
 
 
+def _some(first: list[str], size: int) -> str:
+    return listed([*first[:MOST_QUOTED], *[f"{size - MOST_QUOTED:,} more"] * (size > MOST_QUOTED)])
+
+
 def _spread_out(values: list[Any], positions: Any) -> Any:
     if isinstance(values[0], str):
         return pa.DictionaryArray.from_arrays(positions, pa.array(values, pa.string()))
     return pa.array(values).take(positions)
-
-
-def check_not_source(path: Path, *sources: Path | None) -> None:
-    if path.exists() and any(source and source.exists() and path.samefile(source) for source in sources):
-        raise UserError(f"“{path.name}” is a file that the rows or the tree came from. Choose another name.")
 
 
 def score(model: Model, table: Table) -> Scored:

@@ -1,5 +1,7 @@
 """Rows of cells as a CSV file or a workbook, in which no text ever becomes a formula."""
 
+import csv
+import io
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
+from pyarrow.csv import WriteOptions, write_csv
 
 from engine.data.columns import typed_columns
 from engine.data.grid import Grid, Source, Texts, matches, plain, single, trimmed
@@ -60,12 +62,12 @@ def _is_text(column: Any) -> bool:
     return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
 
 
-def _defused(texts: Texts) -> Texts:
+def defused(texts: Texts) -> Texts:
     """With the apostrophe by which spreadsheets know text."""
     if not _is_text(texts):
         return texts
     if pa.types.is_dictionary(texts.type) and len(texts.dictionary) < len(texts):
-        return _defused(texts.dictionary).take(texts.indices)
+        return defused(texts.dictionary).take(texts.indices)
     texts = plain(texts).fill_null("")
     risky = matches(texts, FORMULA).copy()
     if risky.any():
@@ -73,14 +75,23 @@ def _defused(texts: Texts) -> Texts:
     return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts) if risky.any() else texts
 
 
+def clipboard_text(cells: pa.Table) -> str:
+    """The cells under their headings, as a spreadsheet pastes them."""
+    text = io.StringIO()
+    writer = csv.writer(text, "excel-tab", lineterminator="\n")
+    writer.writerow(defused(pa.array(cells.column_names)).to_pylist())
+    writer.writerows(zip(*(defused(single(column)).to_pylist() for column in cells.columns), strict=True))
+    return text.getvalue()
+
+
 def _write_csv(cells: pa.Table, file: BinaryIO, progress: Progress) -> None:
-    names = _defused(pa.array(cells.column_names, pa.string())).to_pylist()
+    names = defused(pa.array(cells.column_names, pa.string())).to_pylist()
     step = CELLS_AT_ONCE // cells.num_columns
 
     def encoded(start: int) -> Any:
         block, sink = cells.slice(start, step), pa.BufferOutputStream()
-        columns = [_defused(single(column)) for column in block.columns]
-        csv.write_csv(pa.table(columns, names=names), sink, csv.WriteOptions(include_header=start == 0))
+        columns = [defused(single(column)) for column in block.columns]
+        write_csv(pa.table(columns, names=names), sink, WriteOptions(include_header=start == 0))
         return sink.getvalue()
 
     file.write("".encode("utf-8-sig"))  # without this mark, Excel garbles accents

@@ -14,24 +14,25 @@ from engine.progress import Progress, silent
 from engine.splits.settings import HoldFile, Holdout
 from engine.tree.holding import holds_up
 from engine.tree.model import Model
+from engine.tree.tree import ROOT
 from engine.wording import counted
 
 
 def hold_back(
-    analysis: Analysis,
-    holdout: Holdout | None,
-    test_table: Table | None = None,
-    keep_splits: bool = True,
-    progress: Progress = silent,
+    analysis: Analysis, holdout: Holdout | None, test_table: Table | None = None, progress: Progress = silent
 ) -> Edited:
-    if not keep_splits:
-        analysis = analysis.with_nodes([analysis.tree.root.as_leaf()])
     edited = reanalyse(analysis, replace(analysis.settings, holdout=holdout), None, test_table, progress)
     if holdout is None:
         return edited
     known = held_rows(edited.analysis.model, edited.analysis.sample)
-    notice = f"{counted(len(known.rows), 'row')} are held back. Build your tree, then choose “Check my tree”."
+    notice = f"Held back {counted(len(known.rows), 'row')}. Build your tree, then choose “Check my tree”."
     return edited._replace(notice=" ".join([notice, *known.notes]))
+
+
+def start_again(edited: Edited) -> Edited:
+    """Only a tree that is built after the rows were held back can be tested fairly."""
+    analysis = edited.analysis
+    return edited._replace(analysis=analysis.with_nodes([analysis.tree.root.as_leaf()]), select=ROOT)
 
 
 def uncover(analysis: Analysis) -> Edited:

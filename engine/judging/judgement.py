@@ -8,7 +8,8 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.automatic import auto_grow
 from engine.captions import doubts
-from engine.data.table import Rows
+from engine.data.table import Rows, Table
+from engine.errors import UserError
 from engine.judging import sheets
 from engine.judging.known import Known, building_rows, held_rows
 from engine.judging.measures import ClassMeasures, Measures, class_of_interest, measure
@@ -20,7 +21,8 @@ from engine.splits.settings import Limits
 from engine.tree.model import Model
 from engine.tree.testing import Tally
 from engine.tree.tree import ROOT, Node, Tree
-from engine.wording import counted
+from engine.tree.walk import NO_ROWS
+from engine.wording import amount, counted
 
 FAIR_AUC = 0.6
 
@@ -157,10 +159,29 @@ def leading_rows(analysis: Analysis) -> Known | None:
     )
 
 
-def cell_rows(model: Model, known: Known, actual: list[int], predicted: list[int]) -> Rows:
+def cell_rows(analysis: Analysis, actual: list[int], predicted: list[int]) -> tuple[Table, Rows]:
     """The rows of one cell of the confusion matrix."""
+    model, known = analysis.model, leading_rows(analysis)
+    if known is None:
+        why = "A saved tree holds no rows" if analysis.data is None else "The recount mixed the test rows in"
+        raise UserError(f"{why}, so this cell's rows can't be shown.")
     pairs = zip(model.tree.leaves, leaf_groups(model, known), strict=True)
-    rows = np.concatenate(
-        [known.rows[:0], *(rows for leaf, rows in pairs if called(model, leaf) in predicted)]
-    )
-    return np.sort(rows[np.isin(known.outcomes.classes[rows], actual)])
+    rows = np.concatenate([NO_ROWS, *(rows for leaf, rows in pairs if called(model, leaf) in predicted)])
+    return known.table, np.sort(rows[np.isin(known.outcomes.classes[rows], actual)])
+
+
+def status_line(analysis: Analysis) -> str:
+    model, sample, found = analysis.model, analysis.data, at_a_glance(analysis.model)
+    parts = [counted(model.tree.root.summary.rows, "row")]
+    if sample and model.settings.holdout:
+        held = sample.test_rows if sample.test_table is None else sample.test_table
+        parts.append(f"{len(held):,} more held back for testing")
+    parts += [note[0].lower() + note[1:-1] for note in sample.notes] if sample else []
+    parts.append(counted(len(model.tree.leaves), "leaf", "leaves"))
+    if isinstance(measures := found.leading, ClassMeasures):
+        figure = f"{sheets.rate_text(measures.accuracy, with_interval=False)} right"
+    else:
+        figure = f"typically off by {amount(measures.rmse)}"
+    rows = "the rows it was built on" if not found.test else "the test rows"
+    when = ", before the recount" * bool(model.testing.recounted)
+    return "  ·  ".join([*parts, f"{figure} on {rows}{when}"])

@@ -26,6 +26,7 @@ class LeafColumn(NamedTuple):
     is_text: bool = False
 
 
+WEAK = "⚠ "
 ABSENT = Cell(UNKNOWN, -inf)
 
 
@@ -84,7 +85,7 @@ def leaf_columns(model: Model) -> list[LeafColumn]:
 
     classes = positive is not None
     columns = [
-        LeafColumn("Leaf", lambda leaf: Cell(str(leaf.id), leaf.id)),
+        LeafColumn("Leaf", lambda leaf: Cell(str(leaf.id), leaf.id), True),
         LeafColumn("Rule", named_rule, True),
         LeafColumn("Predicts", lambda leaf: words(prediction_text(model, leaf)), True) if classes else None,
         LeafColumn("Rows", lambda leaf: size(leaf.summary)),
@@ -98,7 +99,7 @@ def leaf_columns(model: Model) -> list[LeafColumn]:
             LeafColumn("Test rows", lambda leaf: size(leaf.test)),
             LeafColumn(
                 "Test rate" if classes else "Test mean",
-                lambda leaf: rate(leaf.test, "" if holds_up(model, leaf) else "⚠ "),
+                lambda leaf: rate(leaf.test, "" if holds_up(model, leaf) else WEAK),
             ),
         ]
     return [column for column in columns if column]

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from engine.analysis import Analysis
 from engine.data.read import AUTOMATIC, SAME_NAMES, MissingColumns, read_like, read_newer
 from engine.data.recipe import Recipe
 from engine.data.table import Table, match
+from engine.errors import UserError
 from engine.files import holds_tree, open_table
 from engine.judging.known import fields_to_test, typed_like
 from engine.progress import Progress, silent
@@ -45,3 +47,11 @@ def read_to_test(model: Model, path: Path, progress: Progress = silent, options:
             table, model.recipe.changed(blanks=model.recipe.blanks + options.blanks), fields, {}
         )
     return _require(table, [model.target.name, *model.tree.columns], SAME_NAMES)
+
+
+def read_test_file(analysis: Analysis, path: Path, progress: Progress = silent) -> Table:
+    """A second file, to be held back."""
+    own = analysis.table.path
+    if own and own.exists() and path.exists() and path.samefile(own):
+        raise UserError(f"The tree is built on “{path.name}”, so that is no test. Choose another file.")
+    return read_to_test(analysis.model, path, progress)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.table import Rows, Table
+from engine.data.table import Column, Rows, Table
 from engine.errors import UserError
 from engine.splits.kernels import Ints, Outcomes
 from engine.splits.settings import HoldAfter, Holdout, HoldShare, HoldValues
@@ -44,3 +44,10 @@ def held_back(
         amount = "every row" if held.all() else "no rows"
         raise UserError(f"That would hold back {amount} for testing. Choose the test rows another way.")
     return np.asarray(held)
+
+
+def late_value(column: Column) -> float | None:
+    """A value of a date or number column that about the usual share of its rows come after."""
+    values = column.data[:: len(column.data) // 100_000 + 1]
+    values = values[~np.isnan(values)]
+    return float(np.quantile(values, 1 - HoldShare().share, method="lower")) if len(values) else None

@@ -1,0 +1,62 @@
+"""What the judging drawers share."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.judging.checking import with_positive
+from engine.judging.measures import class_of_interest
+from engine.tree.model import Model
+from gui.importing.controls import Choice
+from gui.widgets import label, plain_tip, row
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+INTEREST = "Class of interest"
+INTEREST_TIP = (
+    "The class that rates, lift and the curves are about. Choose one to see its rate in every node."
+)
+
+
+class Drawer(QWidget):
+    """Follows the tree, but only while it is in sight."""
+
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__()
+        self.bench, self.workspace = bench, bench.workspace
+        self.workspace.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.refresh()
+
+
+def class_options(model: Model) -> dict[str | None, str]:
+    return {name: model.target.shown(name) for name in model.classes}
+
+
+def choose_positive(workspace: Workspace, name: str | None) -> None:
+    workspace.commit("class of interest", with_positive(workspace.analysis, name))
+
+
+class InterestChooser(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._choice = Choice(INTEREST, lambda name: choose_positive(workspace, name))
+        self.setToolTip(plain_tip(INTEREST_TIP))
+        self.setLayout(row(label(INTEREST, "muted"), self._choice, spacing=6))
+
+    def offer(self, model: Model) -> None:
+        self.setVisible(not model.is_regression)
+        if not model.is_regression:
+            self._choice.offer(class_options(model), model.classes[class_of_interest(model)])

@@ -1,0 +1,51 @@
+"""The measures of the user's tree, beside those of an automatic one."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from engine.judging.sheets import Sheet
+from gui.widgets import plain_tip
+
+LINE = 19
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class Figures(QTableView):
+    def __init__(self) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName("Measures")
+        self._items = QStandardItemModel(self)
+        self.setModel(self._items)
+        self.setStyleSheet(
+            "* { font-size: 12px; } QHeaderView::section { font-size: 11px; padding: 0 3px 2px; }"
+        )
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(LINE)
+        self.verticalHeader().setDefaultSectionSize(LINE)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setDefaultAlignment(RIGHT)
+
+    def present(self, sheet: Sheet) -> None:
+        self._items.setRowCount(len(sheet.rows))
+        self._items.setColumnCount(len(sheet.headings))
+        self._items.setHorizontalHeaderLabels(
+            ["", *(each.replace(", ", "\n") for each in sheet.headings[1:])]
+        )
+        for line, (texts, meaning) in enumerate(zip(sheet.rows, sheet.meanings, strict=True)):
+            for place, text in enumerate(texts):
+                item = QStandardItem(text)
+                item.setToolTip(plain_tip(meaning))
+                item.setTextAlignment(RIGHT if place else LEFT)
+                self._items.setItem(line, place, item)
+        self.resizeColumnsToContents()
+        for place in range(len(sheet.headings)):
+            self.setColumnWidth(place, self.columnWidth(place) + 4)
+        self.setFixedWidth(self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width())
