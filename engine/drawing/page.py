@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from math import inf
 
 from engine.captions import caption
@@ -11,7 +11,7 @@ from engine.drawing.cards import COMPACT, NARROW, ROOMY, Cards, Metrics
 from engine.drawing.colouring import Colouring
 from engine.drawing.diagram import Diagram, Part
 from engine.drawing.legend import legend
-from engine.drawing.options import DEFAULTS, PAGES, SMALLEST_POINTS, Direction, PictureOptions
+from engine.drawing.options import DEFAULTS, PAGES, SMALLEST_POINTS, Direction, Page, PictureOptions
 from engine.drawing.palette import GREY, LIGHT
 from engine.drawing.picture import POINTS_PER_UNIT, Group, Picture, Point, Shape, Text
 from engine.drawing.text import isolated
@@ -29,7 +29,8 @@ MOST_SQUEEZED = 200  # boxes; squeezing more would tangle them, and they still w
 
 Arrangement = tuple[float, Metrics]  # a share of the tidy breadth, and a size of box
 # From the handsomest to the tightest:
-ARRANGEMENTS = ((1, ROOMY), *product((1, 0.9, 0.8, 0.7, 0.6, 0), (COMPACT, NARROW)))
+TIDY = ((1, ROOMY), (1, COMPACT), (1, NARROW))
+ARRANGEMENTS = (*TIDY, *product((0.9, 0.8, 0.7, 0.6, 0), (COMPACT, NARROW)))
 
 
 def tree_picture(model: Model, options: PictureOptions = DEFAULTS) -> Picture:
@@ -98,10 +99,14 @@ class Composer:
         return "  ·  ".join(filter(None, [remark, branch]))
 
     def fits(
-        self, part: Part, subtitle: str, arrangements: Iterable[Arrangement] = ARRANGEMENTS
+        self,
+        part: Part,
+        subtitle: str,
+        arrangements: Iterable[Arrangement] = ARRANGEMENTS,
+        page: Page | None = None,
     ) -> Iterator[Fit]:
         """Each arrangement on the better way up of the page."""
-        page = self.page
+        page = page or self.page
         directions: list[Direction] = (
             [self.options.direction] if self.options.direction else ["down", "right"]
         )
@@ -124,14 +129,15 @@ class Composer:
         return Fit(diagram, width, height, scale, (across / scale, down / scale))
 
     def best_fit(self, part: Part, subtitle: str) -> Fit:
-        """A picture that is as large as its tree is arranged for a page too, where it will end up."""
-        tried = []
-        for fit in self.fits(part, subtitle):
+        """A picture that is as large as its tree is arranged for where it will end up: a report's page."""
+        is_free, tried = self.page is PAGES["free"], []
+        in_a_report = self.fits(part, subtitle, TIDY, PAGES["wide-column"]) if is_free else ()
+        for fit in chain(in_a_report, self.fits(part, subtitle)):
             tried.append(fit)
             if fit.points >= self.least_points:
                 break
         best = max(tried, key=lambda fit: fit.points)
-        if self.page is not PAGES["free"]:
+        if not is_free:
             return replace(best, diagram=best.diagram.stretched(*best.room))
         diagram = best.diagram.stretched(inf, inf)
         return replace(

@@ -22,7 +22,7 @@ USUAL_PAGES: dict[Format, PageName] = {"png": "free", "svg": "free", "pdf": "a4"
 PAGED_FORMATS = ("pdf", "pptx")
 ADVICE = "Use a PDF of several pages, or show fewer levels."
 PRINT_DPI = 300
-USUAL_PIXELS = 20_000_000  # more make a document slow, and no page shows them
+USUAL_PIXELS = 16_000_000  # more make a document slow, and no page shows them
 UNREADABLE_POINTS = 6.0
 
 

@@ -33,16 +33,16 @@ ZOOM_KEYS: dict[int, float] = {
 }
 PAN_STEP = 80
 HANDLE = 8  # the radius of the button that folds a branch
-NODE_ACTIONS = ("fold", "export_branch")
-CANVAS_ACTIONS = (
-    "fit",
-    "zoom_in",
-    "zoom_out",
-    "find",
-    "sideways",
-    "unfold_all",
-    "copy_picture",
-    "export_picture",
+NODE_MENU = (
+    ("accept_split", "edit_split", "keep_as_leaf", "reopen_leaf", "remove_split"),
+    ("auto_grow", "grow_to_depth"),
+    ("node_details", "copy_rule", "copy_splits", "paste_splits"),
+    ("fold", "export_branch"),
+)
+CANVAS_MENU = (
+    ("fit", "zoom_in", "zoom_out", "find"),
+    ("sideways", "unfold_all"),
+    ("copy_picture", "export_picture"),
 )
 
 
@@ -180,11 +180,9 @@ class Canvas(Stage):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if node_id is not None:
             self.workspace.select(node_id)
-            menu.addActions(bench.shell.menus["Tree"].actions())
+        for names in CANVAS_MENU if node_id is None else NODE_MENU:
             menu.addSeparator()
-        menu.addActions(
-            [bench.action(name) for name in (CANVAS_ACTIONS if node_id is None else NODE_ACTIONS)]
-        )
+            menu.addActions([bench.action(name) for name in names])
         menu.popup(self.mapToGlobal(position))
 
     def event(self, event: QEvent) -> bool:

@@ -28,7 +28,7 @@ def install(bench: "Workbench") -> None:
 COMMANDS = (
     Command(
         "export_picture",
-        "&Picture…",
+        "Export &picture…",
         export,
         "Export",
         0,
@@ -38,7 +38,7 @@ COMMANDS = (
     ),
     Command(
         "export_branch",
-        "Picture of this &branch…",
+        "Export this &branch…",
         lambda bench: export(bench, branch=bench.workspace.selected),
         "Export",
         1,

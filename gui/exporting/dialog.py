@@ -85,7 +85,7 @@ class ExportDialog(QDialog):
 
     def _lay_out(self) -> None:
         self.setWindowTitle("Export picture")
-        if self._is_covered():
+        if self._workspace.model.is_covered:
             hint = label(
                 "The held-back rows are still covered, so the picture has no test figures.", "muted", True
             )
@@ -102,14 +102,8 @@ class ExportDialog(QDialog):
         self.setLayout(row(left, side, spacing=16, margin=14))
         self.resize(self._bench.shell.size().boundedTo(QSize(1260, 800)) - QSize(60, 80))
 
-    def _is_covered(self) -> bool:
-        return (
-            self._workspace.model.counted_on == "building rows"
-            and self._workspace.model.tree.root.test is None
-        )
-
     def _follow_tree(self) -> None:
-        self._covered.setVisible(self._is_covered())
+        self._covered.setVisible(self._workspace.model.is_covered)
         self._renew_form(self._form.kind, self._form.options)
 
     def _use_several_pages(self) -> None:
