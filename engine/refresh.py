@@ -110,8 +110,10 @@ def _was_best(before: Analysis, node_id: int) -> bool:
 
 
 def _beaten(before: Analysis, after: Analysis, progress: Progress) -> list[Beaten]:
-    found = []
-    for index, node in enumerate(after.tree if before.tree != after.tree else ()):
+    found: list[Beaten] = []
+    if before.data is None and before.tree == after.tree:  # the tree's own table
+        return found
+    for index, node in enumerate(after.tree):
         progress(index / len(after.tree))
         if node.split and (beaten := _better(after, node.id, node.split)) and _was_best(before, node.id):
             found.append(beaten)

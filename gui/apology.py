@@ -11,8 +11,6 @@ from PySide6.QtCore import Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 
 import resources
-from engine.errors import UserError
-from gui import prompts
 from gui.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
@@ -45,27 +43,24 @@ class Apology(QDialog):
         super().done(result)
 
     def _show(self, error: BaseException) -> None:
-        place = "".join(format_tb(error.__traceback__))
+        place = f"{type(error)} {format_tb(error.__traceback__)}"
+        is_new = place not in self._errors
         if not self.isVisible():
-            if place in self._errors and monotonic() < self._quiet_until:
-                # An error in painting or on a timer would bring the box back for ever.
-                self._quiet_until = monotonic() + QUIET_SECONDS
-                return
-            if isinstance(error, UserError):
-                prompts.tell(self._shell, str(error))
-                return
             if monotonic() >= self._quiet_until:
                 self._errors.clear()
-        is_new = place not in self._errors and len(self._errors) < MOST_ERRORS
-        if is_new:
+            elif not is_new:  # an error in painting, or on a timer, would bring the box back for ever
+                self._quiet_until = monotonic() + QUIET_SECONDS
+                return
+        if len(self._errors) < MOST_ERRORS:
             self._errors[place] = "".join(format_exception(error))
         if self.layout() is None:
             self._lay_out()
-        system = f"GiniTree {resources.VERSION}, Python {platform.python_version()}, Qt {qVersion()}"
-        self._details.setPlainText("\n".join([f"{system}, {platform.platform()}\n", *self._errors.values()]))
+        if is_new or not self.isVisible():
+            system = f"GiniTree {resources.VERSION}, Python {platform.python_version()}, Qt {qVersion()}"
+            details = [f"{system}, {platform.platform()}\n", *self._errors.values()]
+            self._details.setPlainText("\n".join(details))
         if not self.isVisible():
             self.open()
-        if is_new:
             self._shell.keep_work()
 
     def _lay_out(self) -> None:

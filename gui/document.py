@@ -142,8 +142,7 @@ class Document(QObject):
 
     def offer_recovery(self) -> bool:
         """Whether the user took back some work. Cancel leaves it for another time."""
-        claims = recovery.abandoned()
-        for claim in claims:
+        for claim in recovery.abandoned():
             note: Note | None = None
             try:
                 note = claim.keep.note()

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -28,19 +28,16 @@ def recovery_folder() -> Path:
 
 
 class Claim:
-    """A folder of kept work that no other running copy will touch. A dead copy's lock gives way."""
+    """A folder of kept work that no other copy touches while this lives. A dead copy's lock gives way."""
 
     def __init__(self, folder: Path) -> None:
         self.keep = Keep(folder)
         self._lock = QLockFile(f"{folder}.lock")
         self.is_held = self._lock.tryLock(0)
 
-    def release(self) -> None:
-        self._lock.unlock()
-
     def discard(self) -> None:
         shutil.rmtree(self.keep.folder, ignore_errors=True)
-        self.release()
+        self._lock.unlock()
 
 
 def _new_claim() -> Claim:
@@ -53,7 +50,7 @@ def _new_claim() -> Claim:
     return claim
 
 
-def abandoned() -> Iterator[Claim]:
+def abandoned() -> list[Claim]:
     """The work of copies that never closed, newest first. What they left without any work is cleared."""
     folders: list[Path] = []
     with suppress(OSError):
@@ -63,7 +60,7 @@ def abandoned() -> Iterator[Claim]:
     for claim in claims:
         if not claim.keep.has_work():
             claim.discard()
-    return (claim for claim in claims if claim.keep.has_work())
+    return [claim for claim in claims if claim.keep.has_work()]
 
 
 class Keeper(QObject):
@@ -77,7 +74,7 @@ class Keeper(QObject):
         self._claim: Claim | None = None
         self._task: Task | None = None
         self._due = 0.0
-        self._is_failing = False
+        self._is_failing = self._is_closed = False
         self._timer = QTimer(self, interval=DELAY_MS)
         self._timer.timeout.connect(self._run_if_quiet)
         self._jobs.failed.connect(self._fail)
@@ -103,13 +100,14 @@ class Keeper(QObject):
         self._claim = claim
 
     def close(self) -> None:
-        self._timer.stop()
+        self._is_closed = True
         self._jobs.close()
         if self._claim:
             self._claim.discard()
 
     def _run_if_quiet(self) -> None:
-        if not self._task or self._jobs.is_busy() or (self._foreground.is_busy() and monotonic() < self._due):
+        gives_way = self._foreground.is_busy() and monotonic() < self._due
+        if self._is_closed or self._task is None or self._jobs.is_busy() or gives_way:
             return
         task, self._task = self._task, None
         self._timer.stop()

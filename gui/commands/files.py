@@ -53,7 +53,7 @@ def _replay(bench: "Workbench", title: str) -> None:
 
 
 def recover(bench: "Workbench") -> None:
-    if any(recovery.abandoned()):
+    if recovery.abandoned():
         bench.document.offer_recovery()
     else:
         prompts.tell(bench.shell, "There is no unsaved work from a crash to recover.")
