@@ -6,11 +6,20 @@ from engine.analysis import Analysis
 from engine.figure import written
 from engine.splits.advice import Ahead
 from engine.splits.ranking import Candidate, Ranking
-from engine.splits.settings import CriterionName
+from engine.splits.settings import CriterionName, Measure
 from engine.splits.trial import Trial
 from engine.tree.model import Model
 from engine.tree.tree import Decision
-from engine.wording import SCORE_NAMES, branch_label, counted, distinct_scores, listed, measured, score
+from engine.wording import (
+    SCORE_NAMES,
+    amount,
+    branch_label,
+    counted,
+    distinct_scores,
+    listed,
+    measured,
+    score,
+)
 
 CLEAR_WIN = 0.7  # of the resamples
 RIVAL = 0.15
@@ -92,6 +101,16 @@ def given_up(analysis: Analysis, tried: Trial, suggestion: Candidate) -> str:
     gap = f"{abs(written(own).value - written(best).value):,f}"
     verdict = f"gives up {gap} against" if tried.score > suggestion.score else f"gains {gap} on"
     return f"Your choice {verdict} the suggestion ({title}). {name}: {own} against {best}."
+
+
+def price(measure: Measure, before: Trial, after: Trial) -> str:
+    """What a small change to a split costs, in a few words."""
+    if isclose(before.score, after.score, rel_tol=1e-11):
+        return "costs nothing"
+    if measure == "chaid":
+        return f"p becomes {measured(measure, after.score)}"
+    gap = float(f"{abs(after.score - before.score):.2g}")
+    return f"{'costs' if after.score > before.score else 'gains'} {amount(gap)}"
 
 
 def decided(model: Model, decision: Decision) -> str:

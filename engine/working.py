@@ -25,7 +25,7 @@ LONGEST_PHRASE = 18  # with longer ones, the branches' labels do without the att
 VERDICTS: dict[Measure, str] = {
     "gini": "Lower is better: 0 means that every branch holds one class only.",
     "entropy": "Lower is better: 0 bits means that every branch holds one class only.",
-    "variance": "Lower is better: 0 means that all the rows of a branch have the same value.",
+    "variance": "Lower is better: 0 means that every branch holds one value only.",
     "chaid": "Each term is (observed − expected)² / expected. Below 0.05, chance is an unlikely cause.",
 }
 
@@ -132,9 +132,10 @@ class _Paper:
         yield from self._more(score(rest))
         yield _line("Weighted", score(weighted), weighted_sum)._replace(is_score=True)
         if self.measure != "gini":
+            gain = max(0.0, self.node.impurity - weighted)
             yield _line(
                 "Information gain" if self.measure == "entropy" else "Reduction",
-                score(max(0.0, self.node.impurity - weighted)),
+                f"{gain:,.0f}" if self.node.impurity >= 1000 and gain >= 1 else score(gain),
                 lambda extra: _impurity(self.node.impurity, extra) - _impurity(weighted, extra),
             )
 

@@ -59,7 +59,7 @@ class Workspace(QObject):
         self.ranking: Ranking | None = None  # None until it arrives
         self.proposal: Split | None = None  # what Accept would make
         self.preview: Trial | None = None  # the proposal's figures; they may lag a moment behind it
-        self._is_withheld = False
+        self.is_withheld = False
         self.lit: frozenset[int] = frozenset()  # nodes to pick out, such as a case's path
         self.shown_instead: Model | None = None  # such as a pruned tree that isn't confirmed yet
         self.view = View()
@@ -92,7 +92,7 @@ class Workspace(QObject):
     @property
     def can_accept(self) -> bool:
         is_new = self.can_edit and self.proposal is not None and self.proposal != self.node.split
-        return is_new and self.ranking is not None and not self._is_withheld
+        return is_new and self.ranking is not None and not self.is_withheld
 
     def open(self, analysis: Analysis, selected: int = ROOT, view: View | None = None) -> None:
         self.view = view or View()
@@ -141,7 +141,7 @@ class Workspace(QObject):
 
     def propose(self, split: Split | None) -> None:
         """Preview a split of the selected node."""
-        self.proposal, self._is_withheld = split, False
+        self.proposal, self.is_withheld = split, False
         if split is None:
             self.jobs.cancel("preview")
             self._show_preview(None)
@@ -158,7 +158,7 @@ class Workspace(QObject):
 
     def withhold(self) -> None:
         """Refuse Accept until the next proposal, because what the user has typed is no split."""
-        self._is_withheld = True
+        self.is_withheld = True
         self.jobs.cancel("preview")
         self.preview_changed.emit()
 
@@ -200,7 +200,7 @@ class Workspace(QObject):
 
     def _forget_node(self, *lanes: str) -> None:
         self.ranking = self.proposal = self.preview = None
-        self._is_withheld = False
+        self.is_withheld = False
         self.jobs.cancel("ranking", "preview", *lanes)
 
     def _announce_selection(self) -> None:

@@ -16,7 +16,7 @@ from engine.splits.settings import CriterionName
 from engine.splits.split import RangeSplit, Split
 
 RESAMPLES = 200
-FEWEST_RESAMPLES = 50
+FEWEST_RESAMPLES = 50  # also for CHAID, whose merging is slow
 CELL_BUDGET = 400_000_000  # past this much work, fewer resamples serve
 COLUMN_OVERHEAD = 10_000  # what searching a column costs however few its rows, in rows
 SEED = 0
@@ -36,7 +36,7 @@ def stabilities(
     )
     base, random = sample.search_outcomes, np.random.default_rng(SEED)
     cells = (len(rows) + COLUMN_OVERHEAD) * len(search.columns)
-    resamples = min(RESAMPLES, max(FEWEST_RESAMPLES, CELL_BUDGET // cells))
+    resamples = min(RESAMPLES, max(FEWEST_RESAMPLES, 0 if sample.is_chaid else CELL_BUDGET // cells))
     weights, wins = np.zeros(len(sample.table)), np.zeros(len(search.columns))
     for done in range(1, resamples + 1):
         step = part(progress, (done - 1) / resamples, done / resamples)
@@ -108,9 +108,13 @@ def hidden_pair(
     pairs = (
         each for each in tried if each.partner not in ("", each.split.column) and is_weak(each, each.score)
     )
-    best = min(pairs, key=lambda ahead: ahead.score, default=first)
+    if (best := min(pairs, key=lambda ahead: ahead.score, default=None)) is None:
+        return None
+    # Where even the first split is weak, it may be the pair's own, and so is no rival.
+    is_lead_weak, members = is_weak(first, best.score), (best.split.column, best.partner)
+    rivals = (each.score for each in found if not (is_lead_weak and each.split.column in members))
     margin = max(NOTABLE * (first.before - best.score), BEYOND_CHANCE * first.before / len(rows))
-    return best if first.score - best.score > margin else None
+    return best if next(rivals, first.before) - best.score > margin else None
 
 
 def _at_middle(sample: Sample, rows: Rows, split: Split) -> Split | None:

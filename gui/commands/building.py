@@ -74,10 +74,10 @@ COMMANDS = (
         lambda bench: bench.side.toggle_editing(),
         "Tree",
         1,
-        lambda bench: bench.workspace.proposal is not None or bench.side.is_editing,
+        lambda bench: bench.workspace.proposal is not None or bench.side.draft.is_editing,
         ("F4",),
         "Choose the cuts or the groups yourself",
-        lambda bench: bench.side.is_editing,
+        lambda bench: bench.side.draft.is_editing,
     ),
     Command(
         "keep_as_leaf",

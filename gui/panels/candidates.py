@@ -3,7 +3,8 @@
 from typing import Literal
 
 from PySide6.QtCore import QItemSelection, QRect
-from PySide6.QtWidgets import QTableView
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine import wording
 from engine.drawing.painter import text_width
@@ -13,12 +14,14 @@ from engine.splits.ranking import Candidate, Ranking
 from engine.splits.settings import CriterionName, Measure
 from gui import theme
 from gui.panels.adviser import Adviser
-from gui.panels.listing import TEXT_SIZE, TOP, Cells, Head, Index, Listing, cell_text
+from gui.panels.listing import PAD, TEXT_SIZE, TOP, Cells, Head, Index, Listing, cell_text
 from gui.workspace import Workspace
 
 Extra = Literal["", "look-ahead", "criteria"]
 
 ROW_HEIGHT = 27
+NAMES_MEASURED = 30
+NARROWEST_SPLIT = 72
 STAR = "★"
 MEANINGS: dict[Measure, str] = {
     "gini": "How mixed the branches would be, with larger branches counting for more. Lower is better.",
@@ -39,9 +42,10 @@ AHEAD = Head(
     92,
     "right",
 )
-OTHERS: dict[Head, CriterionName] = {
+CRITERIA: dict[CriterionName, str] = {"gini": "Gini", "entropy": "Entropy", "chaid": "CHAID p"}
+OTHERS = {
     Head(title, f"{MEANINGS[name]} {STAR} marks what this criterion would choose.", 92, "right"): name
-    for title, name in (("Gini", "gini"), ("Entropy", "entropy"), ("CHAID p", "chaid"))
+    for name, title in CRITERIA.items()
 }
 TAGS = {
     STAR: "The suggestion.",
@@ -172,6 +176,24 @@ class Candidates(Listing):
             self.cells.reset(self.extra)
             self.fit_columns()
             self.scrollToTop()
+
+    def fit_columns(self) -> None:
+        """A whole name matters more than a whole split, which the editor shows too."""
+        super().fit_columns()
+        if SPLIT in self.cells.heads:
+            names = (self.cells.text(row, 0) for row in range(min(NAMES_MEASURED, self.cells.rowCount())))
+            wanted = max(text_width(name, TEXT_SIZE, True) for name in names) + 2 * PAD + 12
+            free = (
+                self.width()
+                - self.verticalScrollBar().sizeHint().width()
+                - sum(head.width for head in self.cells.heads)
+            )
+            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            self.setColumnWidth(0, int(min(max(wanted, free / 2), free - NARROWEST_SPLIT)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
 
     def _show_advice(self) -> None:
         if rows := self.cells.rowCount():

@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine import wording
@@ -31,6 +30,7 @@ class Choices(QWidget):
         layout = row(self.accept, *others)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.accept.installEventFilter(self)
         self._workspace.selection_changed.connect(self._show_buttons)
         self._workspace.preview_changed.connect(self._name_split)
 
@@ -47,12 +47,15 @@ class Choices(QWidget):
             is_one_cut = (
                 isinstance(split, RangeSplit) and split.parts == split.branches == 2 and not split.names
             )
-            text = f"Accept {field.title} {wording.split_label(field, split) if is_one_cut else ''}".strip()
+            how = f"in {split.branches} branches" if split.branches > 2 else ""
+            text = f"Accept {field.title} {wording.split_label(field, split) if is_one_cut else how}".strip()
         short = self.accept.fontMetrics().elidedText(
             " ".join(text.split()), Qt.TextElideMode.ElideRight, max(70, self.accept.width() - 30)
         )
         self.accept.setText(plain_caption(short))
         self.accept.setAccessibleName(text)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._name_split()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._name_split()
+        return False

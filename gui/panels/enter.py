@@ -18,17 +18,20 @@ class EnterGuard(QObject):
         app.focusChanged.connect(self._watch)
 
     def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
-        if (
-            isinstance(new, QLineEdit | QAbstractSpinBox | QAbstractButton)
-            and new.window() is self._within.window()
-        ):
+        window = self._within.window()
+        if new is None or new.window() is not window:
+            return
+        by_keys = (
+            window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            and not QApplication.mouseButtons()
+        )
+        if isinstance(new, QLineEdit | QAbstractSpinBox) or (isinstance(new, QAbstractButton) and by_keys):
             new.installEventFilter(self)
+        else:
+            new.removeEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.key() in ENTER):
-            return False
-        is_button = isinstance(watched, QAbstractButton)
-        if is_button and not self._within.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
             return False
         if event.type() == QEvent.Type.ShortcutOverride:
             event.accept()

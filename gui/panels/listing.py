@@ -95,7 +95,8 @@ class _Painter(QStyledItemDelegate):
 
 class Listing(QTableView):
     def __init__(self, cells: Cells, name: str, row_height: int) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self._cells = cells
         cells.setParent(self)
         self.setModel(cells)

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QScrollArea, QSplitter
+from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QSplitter, QWidget
 
+from gui.editor.draft import Draft
+from gui.editor.editor import Editor
 from gui.panels.adviser import Adviser
 from gui.panels.candidates import ROW_HEIGHT, Candidates, Extra
 from gui.panels.choices import Choices
@@ -21,9 +23,23 @@ if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 MARGIN = 16
-AROUND_RANKING = 190  # the heading, the list's header and the buttons
-BENEATH_RANKING = 300  # the editor and the working
+AROUND_RANKING = 197  # the heading with room for a longer path, the list's header and the buttons
+BENEATH_RANKING = 290  # the editor and the working
 FEWEST_ROWS = 3
+
+
+def _scrolling(content: QWidget) -> QScrollArea:
+    """The scroll bar keeps its room even when idle, or a chart would change width in mid-drag."""
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName("The split in detail")
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    area.setWidget(content)
+    bar = area.verticalScrollBar()
+    bar.setStyleSheet("QScrollBar::handle:disabled { background: transparent; }")
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
+    return area
 
 
 class SidePanel(QSplitter):
@@ -32,7 +48,10 @@ class SidePanel(QSplitter):
         self.setAccessibleName("Side panel")
         self.setMinimumWidth(440)
         self._workspace = workspace = bench.workspace
-        self.is_editing = self._is_divided_by_hand = False
+        self._is_divided_by_hand = False
+        self.draft = Draft(self, workspace)
+        self.editor = Editor(self.draft)
+        self.editor.groups.opening_asked.connect(bench.action("edit_split").trigger)
         self.adviser = Adviser(self, workspace)
         self.candidates = Candidates(workspace, self.adviser)
         self.candidates.setLayout(column(Placeholder(bench), margin=PAD))
@@ -48,17 +67,14 @@ class SidePanel(QSplitter):
         above = column(heading, self.candidates, skipped, choices, spacing=4)
         above.setContentsMargins(MARGIN - PAD, 10, MARGIN - PAD, 12)
         above.setStretch(1, 1)
-        beneath = column(self.remarks, WorkingView(workspace), STRETCH, spacing=10)
-        beneath.setContentsMargins(MARGIN, 10, MARGIN, 8)
-        self._beneath = QScrollArea(widgetResizable=True)
-        self._beneath.setAccessibleName("The split in detail")
-        self._beneath.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._beneath.setWidget(panel(beneath))
+        beneath = column(self.editor, self.remarks, WorkingView(workspace), STRETCH, spacing=10)
+        beneath.setContentsMargins(MARGIN, 10, 5, 8)
+        self._beneath = _scrolling(panel(beneath))
         self.addWidget(panel(above))
         self.addWidget(self._beneath)
         self.setFocusProxy(self.candidates)
         self.splitterMoved.connect(self._keep_division)
-        workspace.changed.connect(self._divide)
+        workspace.selection_changed.connect(self._start_afresh)
 
     def toggle_extra(self, extra: Extra) -> None:
         extra = "" if self.candidates.extra == extra else extra
@@ -66,7 +82,22 @@ class SidePanel(QSplitter):
         self.adviser.want(every_ahead=extra == "look-ahead", others=extra == "criteria")
 
     def toggle_editing(self) -> None:
-        self.is_editing = not self.is_editing
+        self.draft.set_editing(not self.draft.is_editing)
+        self._is_divided_by_hand = False
+        self._divide()
+        if self.draft.is_editing:
+            self.editor.take_keyboard()
+        else:
+            self.setFocus()
+        self.candidates.scrollTo(self.candidates.currentIndex())
+
+    def _start_afresh(self) -> None:
+        """Each node begins with its ranking, and the keyboard mustn't be lost as the editor goes."""
+        if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+            self.setFocus()
+        self.draft.is_editing = False
+        self._beneath.verticalScrollBar().setValue(0)
+        self._divide()
 
     def _keep_division(self) -> None:
         self._is_divided_by_hand = True
@@ -75,7 +106,9 @@ class SidePanel(QSplitter):
         """The ranking's height is the same at every node, so that Accept stays under the pointer."""
         if self._is_divided_by_hand or not self._workspace.is_open:
             return
-        room = 0 if self.is_editing else (self.height() - AROUND_RANKING - BENEATH_RANKING) // ROW_HEIGHT
+        room = (
+            0 if self.draft.is_editing else (self.height() - AROUND_RANKING - BENEATH_RANKING) // ROW_HEIGHT
+        )
         above = AROUND_RANKING + ROW_HEIGHT * max(
             FEWEST_ROWS, min(room, len(self._workspace.model.fields) - 1)
         )

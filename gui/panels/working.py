@@ -13,6 +13,8 @@ from gui.workspace import Workspace
 
 FIRST_BRANCHES = 6
 LONGEST_LABEL = 135  # pixels
+GAP = 14
+SPACING = "<style>td { padding: 2px 0 }</style>"
 
 
 class WorkingView(QWidget):
@@ -46,23 +48,29 @@ class WorkingView(QWidget):
             self._sums.clear()
             return
         lines, remark = working(workspace.analysis, workspace.node.summary, tried, self._most)
-        self._sums.setText(f"<table width='100%' cellspacing='0'>{''.join(map(self._row, lines))}</table>")
+        self._sums.setText(self._table(lines))
         self._sums.setAccessibleDescription(
             "\n".join(f"{line.label}: {line.words} {line.arithmetic} = {line.result}" for line in lines)
         )
         self._remark.setText(remark)
         self._more.setVisible(len(tried.branches) > self._most)
 
-    def _row(self, line: Line) -> str:
-        muted, pad = f"color: {theme.palette().muted}", "padding: 2px 10px 2px 0"
-        words = f"<span style='{muted}'>{escape(line.words)}</span>"
-        name = self.fontMetrics().elidedText(line.label[:200], Qt.TextElideMode.ElideRight, LONGEST_LABEL)
-        return (
-            f"<tr><td style='white-space: pre; {muted}; {pad}'>{escape(printable(name))}</td>"
-            f"<td width='100%' style='{pad}'>{words} {line.arithmetic}</td>"
-            f"<td align='right' valign='bottom' style='white-space: pre; padding: 2px 0; "
-            f"font-weight: {600 if line.is_score else 400}'>= {line.result}</td></tr>"
+    def _table(self, lines: list[Line]) -> str:
+        metrics, muted = self.fontMetrics(), f"style='color: {theme.palette().muted}'"
+        names = [
+            metrics.elidedText(printable(line.label[:200]), Qt.TextElideMode.ElideRight, LONGEST_LABEL)
+            for line in lines
+        ]
+        first = max(map(metrics.horizontalAdvance, names)) + GAP
+        last = max(metrics.horizontalAdvance(f"= {line.result}") for line in lines) + GAP
+        rows = (
+            f"<tr><td width='{first}' {muted}>{escape(name)}</td>"
+            f"<td><span {muted}>{escape(line.words)}</span> {line.arithmetic}</td>"
+            f"<td width='{last}' align='right' valign='bottom'>"
+            f"<span style='font-weight: {600 if line.is_score else 400}'>=&nbsp;{line.result}</span></td></tr>"
+            for name, line in zip(names, lines, strict=True)
         )
+        return f"{SPACING}<table width='100%' cellspacing='0'>{''.join(rows)}</table>"
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._workspace.preview:

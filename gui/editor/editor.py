@@ -1,0 +1,80 @@
+"""The editor for the proposed split's kind of column, and the tools that both kinds share."""
+
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+
+from engine import wording
+from engine.splits.reshaping import with_blanks
+from engine.splits.split import GroupSplit, RangeSplit, Split
+from gui.editor.draft import Draft
+from gui.editor.groups import GroupEditor
+from gui.editor.ranges import RangeEditor
+from gui.editor.tools import tool
+from gui.panels.sentence import Sentence
+from gui.widgets import column, label, panel, plain_tip, row
+
+LONGEST_CHOICE = 60
+
+
+class Editor(QWidget):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self.ranges, self.groups = RangeEditor(draft), GroupEditor(draft)
+        self._blanks = QComboBox(maxVisibleItems=15)
+        self._blanks.setAccessibleName("Where blanks go")
+        self._blanks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._blanks.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
+        self._blanks.activated.connect(self._send_blanks)
+        self._each = tool(
+            "A branch for each value", self._each_value, "Give every value here a branch of its own."
+        )
+        shared = row(label("Blanks go", "muted"), self._blanks, self._each)
+        shared.setStretch(1, 1)
+        self._tools, message = panel(shared), Sentence("Editor's message", "warning")
+        self.setLayout(column(self.ranges, self.groups, self._tools, message, spacing=6))
+        draft.said.connect(message.say)
+        draft.changed.connect(self._refresh)
+        self.hide()
+
+    def take_keyboard(self) -> None:
+        (self.groups if isinstance(self._draft.split, GroupSplit) else self.ranges).setFocus()
+
+    def _refresh(self) -> None:
+        split, profile = self._draft.split, self._draft.profile
+        self.setVisible(split is not None)
+        if split is None:
+            return
+        self.ranges.setVisible(isinstance(split, RangeSplit))
+        self.groups.setVisible(isinstance(split, GroupSplit))
+        self._tools.setVisible(self._draft.is_editing)
+        if self._draft.is_editing:
+            self._each.setEnabled(profile is not None)
+            self._offer_branches(split, profile is not None and profile.has_blanks)
+
+    def _offer_branches(self, split: Split, has_blanks: bool) -> None:
+        choices: dict[int | None, str] = {} if has_blanks else {None: "with the most rows"}
+        if split.parts > 1:
+            plain = with_blanks(split, None)
+            for branch in range(split.parts):
+                choices[branch] = f"with {wording.branch_label(self._draft.field, plain, branch)}"[
+                    :LONGEST_CHOICE
+                ]
+        choices[split.parts] = "on their own"
+        self._blanks.clear()
+        for choice, text in choices.items():
+            self._blanks.addItem(text, choice)
+        self._blanks.setCurrentIndex([*choices].index(split.blanks) if split.blanks in choices else -1)
+        tip = (
+            "The branch for rows with no value."
+            if has_blanks
+            else "No row here is blank, but new rows may be."
+        )
+        self._blanks.setToolTip(plain_tip(tip))
+
+    def _send_blanks(self, index: int) -> None:
+        if split := self._draft.split:
+            self._draft.change(lambda: with_blanks(split, self._blanks.itemData(index)))
+
+    def _each_value(self) -> None:
+        if profile := self._draft.profile:
+            self._draft.change(profile.each_value)
