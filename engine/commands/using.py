@@ -84,7 +84,7 @@ def evaluate(args: Namespace) -> None:
         known = _held_back(model, known)
     elif table.name == model.source:
         advice = " Add --held-back to use only its test rows." if model.settings.holdout else ""
-        notes.append(f"The tree was built on a file of this name, so expect less on new rows.{advice}")
+        notes.append(f"The tree was built on a file of this name, so new rows will do less well.{advice}")
     found = measure(model, tally(model, known.outcomes, leaf_groups(model, known)))
     if args.json:
         print(json.dumps(_as_json(model, found) | {"notes": notes}, ensure_ascii=False))

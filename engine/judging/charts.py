@@ -157,7 +157,12 @@ def _predicted_against_actual(found: Judgement, paper: Paper) -> Picture:
         plot.shapes.append(
             Circle(*plot.at(entry.predicted, entry.mean), radius, colours.accent, colours.paper)
         )
-    plot.key([("A leaf's mean", colours.accent), *[("Its middle 80%", pale)] * (found.spreads is not None)])
+    plot.key(
+        [
+            ("Dot: a leaf's mean", colours.accent),
+            *[("Bar: its middle 80%", pale)] * (found.spreads is not None),
+        ]
+    )
     return paper.picture("Predicted against actual", f"On {found.basis}", plot.shapes)
 
 

@@ -71,15 +71,15 @@ class Judgement:
         remarks = [*doubts(model), *model.testing.notes, *sheets.cost_remarks(model, found)]
         if isinstance(found, ClassMeasures) and found.curves and found.accuracy and self.positive:
             is_idle = found.accuracy.value <= found.guess_accuracy + 1e-9
-            if is_idle and found.curves.auc >= FAIR_AUC:
+            if is_idle and not model.settings.costs and found.curves.auc >= FAIR_AUC:
                 name = model.target.shown(self.positive)
                 remarks.append(f"It still shows where “{name}” is likelier (AUC {found.curves.auc:.2f}).")
         if not self.test:
             why = (
                 "The test rows are still covered" if model.is_covered else "No rows are held back for testing"
             )
-            remarks.append(f"{why}, so expect less on new rows.")
-        elif model.testing.recounted:
+            remarks.append(f"{why}. Expect the tree to do less well on new rows.")
+        elif model.testing.recounted and not model.changed_since_test:
             remarks.append("The test was made before the recount on all rows.")
         return remarks
 

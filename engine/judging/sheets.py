@@ -110,7 +110,7 @@ def verdict(model: Model, found: Measures, rows: str) -> str:
     if isinstance(found, NumberMeasures):
         own, guessed = amount(found.rmse), amount(found.guess_rmse)
         order = 0.0 if own == guessed else found.guess_rmse - found.rmse
-        claim, guess = f"typically misses {model.target.title} by {own}", "the average"
+        claim, guess = f"is typically off by {own}", f"the average {model.target.title}"
     else:
         right = found.accuracy.value if found.accuracy else 0.0
         own, guessed = percent(right), percent(found.guess_accuracy)

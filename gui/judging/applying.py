@@ -1,10 +1,12 @@
 """The dialog that applies the tree to another file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QScrollArea
 
+from engine.data.formats.files import read_grid
+from engine.data.grid import Source
 from engine.data.read import MissingColumns
 from engine.data.recipe import Recipe
 from engine.data.remarks import quoted
@@ -27,6 +29,13 @@ if TYPE_CHECKING:
 LANE = "apply"
 QUICK_SHEET_ROWS = 100_000  # past this, a workbook is slow to write and to open
 ADDED = "Every row and column is kept. Added are the leaf, the prediction{}, and a flag for unseen values."
+
+
+class Reading(NamedTuple):
+    source: Source
+    result: Scored | MissingColumns
+    summary: str = ""
+    unseen: tuple[str, ...] = ()
 
 
 def apply_tree(bench: "Workbench") -> None:
@@ -64,12 +73,16 @@ class ApplyDialog(FormDialog):
         renamed = {name: choice.value for name, choice in self._stand_ins.items() if choice.value}
         options = Recipe(sheet=self._sheet.value if self._sheet.count() else None)
 
-        def work(progress: Progress) -> tuple[Scored, str, list[str]] | MissingColumns:
+        def work(progress: Progress) -> Reading:
             try:
-                scored = score(model, read_to_score(model, path, progress, renamed, options))
-            except MissingColumns as lack:
-                return lack
-            return scored, scored.summary, scored.notes
+                table = read_to_score(model, path, progress, renamed, options)
+            except MissingColumns as lack:  # they may be on another sheet
+                source = (
+                    Source() if holds_tree(path) else read_grid(path, options, progress, model.recipe).source
+                )
+                return Reading(source, lack)
+            scored = score(model, table)
+            return Reading(table.raw.grid.source, scored, scored.summary, tuple(scored.notes))
 
         self._scored = None
         self.confirm_button.setEnabled(False)
@@ -82,16 +95,15 @@ class ApplyDialog(FormDialog):
         self._summary.say("")
         self.complain(message)
 
-    def _present(self, result: tuple[Scored, str, list[str]] | MissingColumns) -> None:
-        if isinstance(result, MissingColumns):
-            self._ask_for(result)
-            return
-        self._scored, summary, unseen = result
-        table = self._scored.table
-        source = table.raw.grid.source
+    def _present(self, reading: Reading) -> None:
+        source, result, summary, unseen = reading
         if len(source.sheets) > 1 and not self._sheet.count() and not holds_tree(self._path):
             self._sheet.offer({name: name for name in source.sheets}, source.sheet)
             self._choices.insertRow(0, label("Sheet"), self._sheet)
+        if isinstance(result, MissingColumns):
+            self._ask_for(result)
+            return
+        self._scored, table = result, result.table
         self._summary.say(summary)
         self._unseen.say("\n".join([*(each.text for each in table.questions), *unseen]))
         asked = {each.text for each in table.questions}

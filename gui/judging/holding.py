@@ -1,11 +1,12 @@
 """The dialog that chooses the test rows."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QGridLayout,
+    QLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -71,7 +72,8 @@ class HoldDialog(FormDialog):
         self._ways[HoldAfter].setEnabled(self._ordered.count() > 0)
         self.lay_out(column(label(WHY, "muted", wrap=True), grid, spacing=14), "OK", self._confirm)
         self._ways[type(before) if before else HoldShare].setChecked(True)
-        self.setMinimumWidth(560)
+        grid.setColumnMinimumWidth(1, 380)
+        cast(QLayout, self.layout()).setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.rejected.connect(lambda: bench.jobs.cancel("edit"))
 
     def _share_page(self) -> QWidget:
@@ -98,7 +100,10 @@ class HoldDialog(FormDialog):
         self._category, self._values = Choice("Column with the values", self._list_values), QListWidget()
         self._category.offer(self._titles("category"), getattr(self._before, "column", None))
         self._values.setAccessibleName("Values to hold back")
-        self._values.setFixedHeight(92)
+        self._values.setFixedHeight(110)
+        self._values.setSpacing(2)
+        self._values.hide()
+        self._ways[HoldValues].toggled.connect(self._values.setVisible)
         if self._category.count():
             self._list_values(self._category.value)
         return panel(column(self._category, self._values, spacing=4))

@@ -65,8 +65,7 @@ class Quality(Drawer):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        words = column(self._verdict, self._remarks, self._doubts, spacing=1)
-        heading = row(words, self._interest, *self._steps.values(), spacing=12)
+        heading = row(self._verdict, self._interest, *self._steps.values(), spacing=12)
         heading.setStretch(0, 1)
         tools = row(
             self._tabs,
@@ -79,7 +78,7 @@ class Quality(Drawer):
         charts.setStretch(1, 1)
         body = row(self._figures, charts, spacing=8)
         body.setStretch(1, 1)
-        whole = column(heading, body, spacing=6)
+        whole = column(column(heading, self._remarks, self._doubts, spacing=1), body, spacing=6)
         whole.setContentsMargins(12, 8, 10, 4)
         whole.setStretch(1, 1)
         self.setLayout(whole)
