@@ -5,15 +5,14 @@ from textwrap import wrap
 
 from engine.captions import caption
 from engine.drawing.colouring import Colouring
-from engine.drawing.figures import figure_rows, marks, predicted_class
-from engine.drawing.options import USUAL_DETAILS
+from engine.drawing.figures import marks
 from engine.drawing.palette import LIGHT
 from engine.drawing.text import printable
-from engine.export.rules import HOW_TO_READ, full_condition
+from engine.export.rules import HOW_TO_READ, evidence, full_condition
 from engine.splits.condition import condition
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from engine.wording import percent, prediction_text
+from engine.wording import prediction_text
 
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
@@ -39,11 +38,12 @@ def encode(model: Model) -> bytes:
 
 
 def _words(model: Model, node: Node) -> list[str]:
-    outcome = prediction_text(model, node)
-    if not model.is_regression and node.summary.rows:
-        outcome += f" ({percent(node.summary.probabilities[predicted_class(model, node)])})"
-    figures = (" · ".join(filter(None, row)) for row in figure_rows(model, node, USUAL_DETAILS))
-    return [f"#{node.id} {node.name}", outcome, *figures, *marks(model, node)]
+    return [
+        f"#{node.id} {node.name}",
+        prediction_text(model, node),
+        *evidence(model, node),
+        *marks(model, node),
+    ]
 
 
 def _label(paragraphs: Iterable[str], width: int = 32) -> str:

@@ -52,12 +52,12 @@ def _rule(model: Model, tests: list[str], leaf: Node) -> Iterator[str]:
         yield f"  {'AND' if at else 'IF':<5}{test}"
     verb = "is about" if model.is_regression else "is"
     yield f"  {'THEN' if tests else 'ALWAYS'} {model.target.title} {verb} {prediction_text(model, leaf)}"
-    yield f"       ({', '.join([*_evidence(model, leaf), *marks(model, leaf)])})"
+    yield f"       ({', '.join([*evidence(model, leaf), *marks(model, leaf)])})"
     if leaf.note:
         yield f"       Note: {' '.join(leaf.note.split())}"
 
 
-def _evidence(model: Model, leaf: Node) -> Iterator[str]:
+def evidence(model: Model, leaf: Node) -> Iterator[str]:
     for summary, noun in ((leaf.summary, "row"), (leaf.test, "test row")):
         if summary is None:
             continue

@@ -1,6 +1,7 @@
 """The tree as an Excel workbook: its leaves and rules, and a form whose formulas classify a typed row."""
 
 from io import BytesIO
+from textwrap import wrap
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -19,7 +20,8 @@ from engine.tree.tree import Node
 FORM = "Try a row"
 HEAD_ROW = 3  # counted from 0, under the title and a paragraph
 LINE_HEIGHT = 15
-RULE_WIDTH = 70
+TALLEST_ROW = 409
+WIDTHS, FIGURE_WIDTH = {"Leaf": 8, "Rule": 70, "Name and notes": 36}, 15
 WANTED = {"number": "a number", "date": "a date", "datetime": "a date and time", "time": "a time"}
 ENTRY_FORMATS = {
     "number": "General",
@@ -27,7 +29,7 @@ ENTRY_FORMATS = {
     "datetime": "yyyy-mm-dd hh:mm:ss",
     "time": "hh:mm:ss",
 }
-PERCENT, COUNT, AMOUNT = "0.0#%", "#,##0", "General"
+PERCENT, COUNT, AMOUNT = "0.00%", "#,##0", "General"
 
 Figure = tuple[str, Cell, str]  # a heading, a value and its number format
 
@@ -69,6 +71,12 @@ class _Styles:
         return self(bottom=1, bottom_color=LIGHT.grid, **look)
 
 
+def _height(text: str, width: int) -> float:
+    """Not every spreadsheet program fits a row to its wrapped text."""
+    lines = sum(len(wrap(line, width)) or 1 for line in text.splitlines())
+    return min(LINE_HEIGHT * max(lines, 1) + 3, TALLEST_ROW)
+
+
 def _introduce(sheet: Any, title: str, paragraph: str, styles: _Styles) -> None:
     sheet.hide_gridlines(2)
     sheet.set_landscape()
@@ -77,7 +85,8 @@ def _introduce(sheet: Any, title: str, paragraph: str, styles: _Styles) -> None:
     muted = styles(font_color=LIGHT.muted, text_wrap=True)
     sheet.merge_range(1, 0, 1, 5, "", muted)
     put(sheet, 1, 0, paragraph, muted)
-    sheet.set_row(1, min(LINE_HEIGHT * (len(paragraph) // 110 + 1), 400))
+    sheet.set_row(0, 26)
+    sheet.set_row(1, _height(paragraph, 120))
 
 
 def _outcomes(model: Model, summary: Summary, suffix: str = "") -> list[Figure]:
@@ -113,10 +122,14 @@ def _figures(model: Model, leaf: Node, rule: str) -> list[Figure]:
 def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
     _introduce(sheet, f"Rules for {model.target.title}", " ".join([*caption(model), HOW_TO_READ]), styles)
     rows = [_figures(model, leaf, "\nand ".join(tests) or "All rows") for tests, leaf in full_rules(model)]
-    widths = {"Leaf": 8, "Rule": RULE_WIDTH, "Name and notes": 36}
+    widths = [WIDTHS.get(heading, FIGURE_WIDTH) for heading, _, _ in rows[0]]
+    lines = [[heading for heading, _, _ in rows[0]], *([cell for _, cell, _ in figures] for figures in rows)]
+    for row, cells in enumerate(lines, HEAD_ROW):
+        pairs = zip(cells, widths, strict=True)
+        sheet.set_row(row, max(_height(cell, width) for cell, width in pairs if isinstance(cell, str)))
     for column, (heading, _, form) in enumerate(rows[0]):
         align = "left" if form == "@" or not column else "right"
-        sheet.set_column(column, column, widths.get(heading, 15))
+        sheet.set_column(column, column, widths[column])
         put(sheet, HEAD_ROW, column, heading, styles.heading(align))
         # A cell in the text format shows #### past 255 characters.
         style = styles.lined(num_format=AMOUNT if form == "@" else form, text_wrap=True, align=align)

@@ -39,9 +39,10 @@ class Table:
 
 @dataclass(frozen=True)
 class Figures:
-    """Pictures side by side."""
+    """One picture across the line, or `in_halves`, one or two side by side."""
 
     pictures: Sequence[Picture]
+    in_halves: bool = False
 
 
 Block = Heading | Paragraph | Tiles | Table | Figures

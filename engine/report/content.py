@@ -1,7 +1,7 @@
 """What the report says. It holds no rows of data, and nothing of test rows that are still covered."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from msgspec.structs import replace
@@ -24,9 +24,10 @@ from engine.report.blocks import Block, Figures, Heading, Paragraph, Report, Tab
 from engine.tree.model import Model
 from engine.wording import amount, counted, listed, percent
 
-CHART_SIZE = (322, 262)  # two fill a line
+CHART_SIZE = (372, 290)  # two are scaled to fill a line
 MOST_CLASSES_NAMED = 12
 MOST_COLUMNS_NAMED = 30
+MOST_AUTOMATIC = 15  # splits listed among the decisions; more would bury the user's own
 
 
 def report(analysis: Analysis, options: PictureOptions = DEFAULTS, progress: Progress = silent) -> Report:
@@ -68,7 +69,7 @@ def _summary(judgement: Judgement) -> Iterator[Block]:
     basis = "test rows" if judgement.test else "own rows"
     leaves = len(model.tree.leaves)
     figures = [
-        (f"{model.tree.root.summary.rows:,}", "rows"),
+        (f"{model.tree.root.summary.rows:,}", model.counted_on.removeprefix("all ")),
         (f"{leaves:,}", "leaf" if leaves == 1 else "leaves"),
     ]
     if isinstance(found, ClassMeasures):
@@ -204,22 +205,33 @@ def _quality(judgement: Judgement) -> Iterator[Block]:
         f" The class of interest is “{model.target.shown(judgement.positive)}”." if judgement.positive else ""
     )
     yield Paragraph(judgement.verdict + about)
-    headings = [heading.replace("Your tree", "This tree") for heading in sheet.headings]
-    yield Table(headings, sheet.rows, frozenset(range(1, len(headings))))
+    yield Table(sheet.headings, sheet.rows, frozenset(range(1, len(sheet.headings))))
     pictures = charts(judgement, *CHART_SIZE)
-    yield from (Figures(pictures[start : start + 2]) for start in range(0, len(pictures), 2))
+    yield from (Figures(pictures[start : start + 2], True) for start in range(0, len(pictures), 2))
     yield Paragraph("What the measures mean", "subheading")
     yield Table((), [(row[0], meaning) for row, meaning in zip(sheet.rows, sheet.meanings, strict=True)])
 
 
+def _filled_columns(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    filled = [at for at in range(len(headings)) if any(row[at] for row in rows)]
+    return Table([headings[at] for at in filled], [[row[at] for at in filled] for row in rows])
+
+
 def _decisions(model: Model) -> Iterator[Block]:
-    if records := [decisions.record(model, node) for node in decisions.decided(model)]:
+    decided = decisions.decided(model)
+    routine = [
+        node.id
+        for node in decided
+        if node.decision and node.decision.how == "automatic" and not node.decision.reason
+    ]
+    unlisted = set(sorted(routine, key=model.tree.depths.__getitem__)[MOST_AUTOMATIC:])
+    if records := [decisions.record(model, node) for node in decided if node.id not in unlisted]:
         yield Paragraph("How each split was chosen, with its score at the time. A lower score is better.")
-        filled = [at for at in range(len(decisions.HEADINGS)) if any(record[at] for record in records)]
-        headings, *rows = ([line[at] for at in filled] for line in (list(decisions.HEADINGS), *records))
-        yield Table(headings, rows)
+        yield _filled_columns(tuple(decisions.HEADINGS), records)
     else:
         yield Paragraph("No split has been made." if len(model.tree) == 1 else "No decisions are recorded.")
+    if unlisted:
+        yield Paragraph(f"Not listed: {counted(len(unlisted), 'deeper split')} that Auto-grow made.", "muted")
     remarks = [
         (str(node.id), node.name, "; ".join(filter(None, [*marks(model, node), node.note])))
         for node in model.tree
@@ -227,4 +239,4 @@ def _decisions(model: Model) -> Iterator[Block]:
     ]
     if remarks:
         yield Paragraph("Notes on nodes", "subheading")
-        yield Table(("Node", "Name", "Note"), remarks)
+        yield _filled_columns(("Node", "Name", "Note"), remarks)

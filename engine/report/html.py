@@ -44,7 +44,6 @@ tr, figure {{ break-inside: avoid; }}
   nav {{ display: none; }} }}
 """
 LONG_CELL = 40  # characters, past which even one word may be broken
-HALF_LINE = 400
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -97,8 +96,8 @@ def _element(block: Block, anchor: str) -> str:
                 f"<div><b>{_text(figure)}</b><span>{_text(name)}</span></div>" for figure, name in figures
             )
             return f'<div class="tiles">{"".join(tiles)}</div>'
-        case Figures(pictures):
-            size = "pair" if pictures[0].width < HALF_LINE else "whole"
+        case Figures(pictures, in_halves):
+            size = "pair" if in_halves else "whole"
             return f'<figure class="{size}">{"".join(map(_svg, pictures))}</figure>'
         case Table():
             return _table(block)

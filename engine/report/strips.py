@@ -13,6 +13,7 @@ from engine.report.blocks import Block, Figures, Heading, Look, Paragraph, Table
 LEADING = 1.42
 CELL_SIZE, CELL_PAD = 11, 5
 LINES_TOGETHER = 20  # of a table's row; a longer one may go on over the page
+UNBROKEN_TABLE = 260  # a table no taller than this stays on one page
 TILE_HEIGHT, GAP = 62, 10
 SHORT_COLUMN = 130  # a column no wider than this is never wrapped to make room for another
 LOOKS: dict[Look, tuple[int, str, bool]] = {
@@ -69,7 +70,8 @@ def strips(block: Block, width: float, tallest: float, introduces: bool) -> Iter
         case Tiles(figures):
             yield _tiles(figures, width)
         case Figures(pictures):
-            scale = min(1.0, tallest / max(picture.height for picture in pictures))
+            room = (width - 2 * GAP) / 2 if block.in_halves else width
+            scale = min(1.0, room / pictures[0].width, tallest / max(picture.height for picture in pictures))
             places = (0.0, width - pictures[-1].width * scale)
             shapes = (Group(each.shapes, x, 0, scale) for each, x in zip(pictures, places, strict=False))
             yield Strip(tuple(shapes), scale * max(picture.height for picture in pictures), 14)
@@ -100,8 +102,9 @@ def _widths(table: Table, width: float) -> list[float]:
         longest = max(text_width(word, CELL_SIZE, True) for word in heading.split())
         needs[at] = max(needs[at], min(longest, SHORT_COLUMN) + 2 * CELL_PAD + 1)
     if (spare := width - sum(needs)) >= 0:
-        wide = range(len(needs)) if table.headings else [len(needs) - 1]
-        return [need + spare / len(wide) * (at in wide) for at, need in enumerate(needs)]
+        if not table.headings:
+            return [*needs[:-1], needs[-1] + spare]
+        return [need * width / sum(needs) for need in needs]
     widths, left = list(needs), width
     for done, at in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
         fair = left / (len(needs) - done)
@@ -139,6 +142,8 @@ def _table(table: Table, width: float) -> Iterator[Strip]:
 
     head = Strip(*next(row(table.headings, True)), above=8, keeps_next=True) if table.headings else None
     yield from [head] if head else [Strip((), 2, keeps_next=True)]
-    for number, cells in enumerate(table.rows):
-        is_tied = number in (0, len(table.rows) - 2) and len(table.rows) > 1
-        yield from (Strip(*piece, keeps_next=is_tied, head=head) for piece in row(cells))
+    rows, last = [list(row(cells)) for cells in table.rows], len(table.rows) - 1
+    is_short = sum(height for pieces in rows for _, height in pieces) <= UNBROKEN_TABLE
+    for number, pieces in enumerate(rows):
+        is_tied = number < last and (is_short or number in (0, last - 1))
+        yield from (Strip(*piece, keeps_next=is_tied, head=head) for piece in pieces)

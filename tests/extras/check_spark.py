@@ -37,7 +37,8 @@ def test_spark_equals_the_app(spark, tmp_path):
             return float("nan" if cell is None else cell)
         return str(cell) if isinstance(cell, time) else cell
 
-    for trial in awkward.assorted(tmp_path, seeds=6):
+    for seed, splits in enumerate((3, 12, 60, 60, 0)):
+        trial = awkward.trial(tmp_path, seed, splits)
         rows = [[held(*pair) for pair in row.items()] for row in trial.rows]
         spark.createDataFrame(rows, schema).createOrReplaceTempView("data")
         found = spark.sql(sql.encode(trial.model, dialect="spark").decode()).collect()

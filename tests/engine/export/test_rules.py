@@ -10,7 +10,7 @@ from engine.export import dot, pmml, rules, workbook
 from engine.export.formats import FORMATS, REPORTS
 from engine.files import save_tree
 from engine.splits.settings import Settings
-from engine.splits.split import RangeSplit
+from engine.splits.split import GroupSplit, RangeSplit
 from tests import awkward
 from tests.tables import penguins, split, table_of
 
@@ -24,7 +24,8 @@ def by_region():
     table = table_of(
         region=["North"] * 6 + ["South"] * 2, age=[1, 2, 3, 4, 5, 6, 1, 2], y=list("aabbbb") + ["c"] * 2
     )
-    return split(split(start(table, Settings(target="y")), 1), 2)
+    regions = GroupSplit(column="region", groups=(("North",), ("South",)))
+    return split(split(start(table, Settings(target="y")), 1, regions), 2)
 
 
 def test_rules_say_where_blanks_and_new_values_go():

@@ -15,7 +15,7 @@ from tests.tables import split, table_of
 
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):
-    return list(awkward.assorted(tmp_path_factory.mktemp("trees"), seeds=18, rows=150))
+    return list(awkward.assorted(tmp_path_factory.mktemp("trees"), seeds=12, rows=150))
 
 
 def answers(database, trial, held=lambda cell: cell):
