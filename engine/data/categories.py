@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from engine.data.field import Field
 from engine.data.grid import Mask, Texts, mask
-from engine.data.kinds import Draft
+from engine.data.kinds import Draft, known_spellings
 from engine.data.remarks import quoted
 from engine.data.table import BLANK
 from engine.wording import counted
@@ -54,7 +53,7 @@ def categories(draft: Draft, names: Texts, filled: Mask) -> Categories:
     choices, like = draft.choices, draft.like
     values, groups = _commonest_spellings(draft, names.filter(filled), draft.cells.counts[filled])
     renamed = values
-    for known in (choices.merges, _known_spellings(like)):
+    for known in (choices.merges, known_spellings(like)):
         if known:
             found = looked_up(renamed, known, choices.keep_case)
             renamed = [new or old for new, old in zip(found, renamed, strict=True)]
@@ -105,13 +104,6 @@ def _commonest_spellings(draft: Draft, names: Texts, counts: NDArray[Any]) -> tu
         f"the commonest spelling, reading {', '.join(pairs)}{' and others' if len(others) > 2 else ''}."
     )
     return spellings.take(kept).to_pylist(), value_of[spelling_of]
-
-
-def _known_spellings(like: Field | None) -> dict[str, str]:
-    if like is None:
-        return {}
-    others = {text.strip(): value for value, texts in like.spellings.items() for text in texts}
-    return others | {value: value for value in like.values}
 
 
 def _note_merges(draft: Draft, values: list[str]) -> None:

@@ -14,7 +14,7 @@ from engine.data.categories import categories, looked_up
 from engine.data.conventions import Evidence, as_choice, convention, evidence_of
 from engine.data.field import Field
 from engine.data.grid import Floats, Mask, Texts, matches
-from engine.data.kinds import Draft, drafted
+from engine.data.kinds import Draft, drafted, known_spellings
 from engine.data.origin import Origin
 from engine.data.parsed import Parsed
 from engine.data.recipe import Choices, Recipe
@@ -124,6 +124,8 @@ def _plain_names(draft: Draft, values: Floats | None) -> Texts:
     if _is_stated(draft):
         is_whole &= ~_doubtful(parsed)
         has_plain_values = draft.like and all(value.lstrip("-").isdigit() for value in draft.like.values)
+        if draft.like:
+            is_whole &= ~draft.cells.among(known_spellings(draft.like))
         if not has_plain_values:
             is_whole &= matches(texts, r"^[-+\d.,]+$")
     return pc.if_else(

@@ -15,6 +15,7 @@ from engine.data.parsed import Parsed
 DAY = 86400
 EPOCH = date(1970, 1, 1).toordinal()
 EXCEL_EPOCH = date(1899, 12, 30).toordinal()
+EARLIEST, LATEST = (1 - EPOCH) * DAY, (date.max.toordinal() + 1 - EPOCH) * DAY
 LAST_SHORT_YEAR = 49  # 49 is 2049 and 50 is 1950, as in Windows
 
 PARTS = (
@@ -59,9 +60,10 @@ def read_dates(texts: Texts, bare_numbers: bool = False) -> Parsed:
     offsets = np.array([_offset(text) for text in zones.dictionary.to_pylist()])
     if offsets.any():
         time -= offsets[zones.indices.to_numpy()]
-    first, second = both[:, 0] + time, both[:, 1] + time
+    both = both + time[:, None]
+    first, second = np.where((both >= EARLIEST) & (both < LATEST), both, np.nan).T.copy()
     remark = "converted the times to UTC" if offsets.any() else ""
-    if pc.any(pc.match_substring_regex(days.dictionary, r"^\d\d?[-/. ]+\w+[-/., ]+\d\d$")).as_py():
+    if pc.any(pc.match_substring_regex(days.dictionary, r"^(\d\d?[-/. ]+\w+|\D+)[-/., ]+\d\d$")).as_py():
         remark = f"read two-digit years as {1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}"
     has_times = bool((np.fmin(first, second) % DAY > 0).any())
     return Parsed("date", first, second, clock="datetime" if has_times else "date", remark=remark)
@@ -74,9 +76,9 @@ def read_plain_dates(texts: Texts) -> Parsed | None:
         moments = texts.cast(pa.timestamp("us"))
     except pa.ArrowInvalid:
         return None
-    if pc.any(pc.starts_with(texts, "0000")).as_py():
-        return None
     seconds = moments.cast(pa.int64()).to_numpy(zero_copy_only=False) / 1e6
+    if ((seconds < EARLIEST) | (seconds >= LATEST)).any():
+        return None
     return Parsed("date", seconds, seconds, clock="datetime" if (seconds % DAY > 0).any() else "date")
 
 
@@ -128,7 +130,7 @@ def _day(text: str, bare_numbers: bool) -> tuple[float, float]:
             return _seconds(year, other, one), _seconds(year, one, other)
         case [one, other], [int(named)]:
             return (_seconds(one, named, other) if len(one) == 4 else _seconds(other, named, one),) * 2
-        case [year], [int(named)] if len(year) == 4:
+        case [year], [int(named)] if len(year) == 4 or re.fullmatch(r"\D+-\d\d", text):  # Excel's Jan-24
             return (_seconds(year, named, 1),) * 2
     return nan, nan
 

@@ -82,7 +82,7 @@ def _is_total(grid: Grid, head: Head, look: Look, index: int, rows: Rows) -> boo
         same = passing(picked(grid.columns[words[0]], above), lambda cells: pc.equal(trimmed(cells), label))
         has_gaps = bool((head.usual & ~head.typed & ~look.filled[index]).any())
         is_leading = words[0] == head.usual.argmax() and label.casefold() != "average"
-        if head.typed[words[0]] or has_gaps or (is_leading and head.typed.any() and not same.any()):
+        if head.typed[words[0]] or has_gaps or (is_leading and look.figures[index].any() and not same.any()):
             return True
         words = words[:0]
     figures = np.flatnonzero(look.figures[index])
@@ -96,6 +96,6 @@ def _is_sum(grid: Grid, column: int, above: Rows, text: str) -> bool:
         pa.concat_arrays([trimmed(plain(picked(grid.columns[column], above))), pa.array([text])])
     )
     values = numbers.values(numbers.settled() is not False)
-    return bool(
-        np.count_nonzero(values[:-1] > 0) > 2 and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4)
-    )
+    with np.errstate(all="ignore"):
+        is_sum = np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4)
+    return bool(is_sum and np.count_nonzero(values[:-1] > 0) > 2)

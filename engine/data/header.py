@@ -37,6 +37,8 @@ def find_header(head: Head) -> tuple[int | None, int, bool]:
         if above:
             best = max(above, key=lambda row: (head.counts[row], (head.words[row] & head.typed).sum(), row))
             return best, best, False
+    if not is_data and _is_title(head, first) and could_be_either(head, first + 1):
+        return first + 1, first + 1, False
     if not is_data:
         return first, first, _repeats_below(head, first)
     if _labels_figures(head, first):
@@ -49,8 +51,21 @@ def _is_data(head: Head, row: int) -> bool:
     return bool(head.figures[row, head.typed].any() and not head.words[row, head.typed].any())
 
 
+def _is_title(head: Head, row: int) -> bool:
+    """Whether a full row reads like `# comment, more` or `Exported:, 2024-01-01`."""
+    start = head.texts[row, head.filled[row].argmax()]
+    return bool(start.startswith("#") or start.endswith(":") or head.figures[row].any())
+
+
+def could_be_either(head: Head, row: int) -> bool:
+    """Whether the row under the first full one could as well be the header, or even data."""
+    if not describes_columns(head, row) or not head.words[row, head.usual].all():
+        return False
+    return not any(text[0] in "([-=" for text in head.texts[row, head.words[row]])
+
+
 def _could_name(head: Head, row: int) -> bool:
-    is_names = not _is_data(head, row) or _has_years(head, row)
+    is_names = not _is_data(head, row) or _has_years(head, row) or _counts_up(head, row)
     is_title = head.counts[row] == 1 and head.filled[row, head.usual.argmax()]
     return bool(is_names and not is_title and 2 * head.counts[row] >= head.usual.sum())
 
@@ -67,16 +82,22 @@ def _has_years(head: Head, row: int) -> bool:
     return bool(years(row) == head.figures[row, head.typed].sum() > max(1, years(head.body[-1])))
 
 
+def _counts_up(head: Head, row: int) -> bool:
+    texts = head.texts[row, head.filled[row]].tolist()
+    return len(texts) > 2 and texts == [str(number) for number in range(len(texts))]
+
+
 def _labels_figures(head: Head, row: int) -> bool:
-    """Columns may be named by years, or by numbers beside a word that is none of its column's few values."""
-    few = [
-        column
-        for column in np.flatnonzero(head.words[row])
-        if 5 * len(set(head.texts[row + 1 :, column])) < len(head.rows) - row
-    ]
+    """Columns may be named by years, by a count from 0, or by numbers beside a word that is no value."""
     figures = head.texts[row, head.typed]
-    is_new = bool(few) and not head.recurring(row).any() and len(set(figures)) == len(figures)
-    return _has_years(head, row) or is_new
+    is_new = _has_new_word(head, row, 5) and len(set(figures)) == len(figures)
+    return _has_years(head, row) or _counts_up(head, row) or is_new
+
+
+def _has_new_word(head: Head, row: int, repeats: int) -> bool:
+    """Whether a row's words are none of their columns' values, although some column repeats its own."""
+    below = head.texts[row + 1 :, head.words[row] & ~head.typed]
+    return any(repeats * len(set(cells)) <= len(cells) for cells in below.T) and not head.recurring(row).any()
 
 
 def _after_preamble(head: Head, first: int, full: list[int]) -> int | None:
@@ -95,13 +116,15 @@ def describes_columns(head: Head, row: int) -> bool:
     """Whether a row just under the header has words, such as units, where the data has figures."""
     if row >= len(head.rows) - 1 or not head.typed.any():
         return False
-    if head.figures[row, head.typed].any() or head.recurring(row)[~head.typed].any():
-        return False
+    if not "".join(head.texts[row]).strip("-–=:"):
+        return True
     words = head.words[row, head.typed].sum()
-    if not words:
-        return {*head.texts[row]} - {""} <= {"-", "–"}
+    if not words or head.figures[row, head.typed].any() or head.recurring(row)[~head.typed].any():
+        return False
     is_bracketed = any(text[0] in "([" for text in head.texts[row, head.words[row]])
-    return bool(words > 1 or is_bracketed or not head.words[row, ~head.typed].any())
+    return bool(
+        words > 1 or is_bracketed or not head.words[row, ~head.typed].any() or _has_new_word(head, row, 2)
+    )
 
 
 def header_at(head: Head, row: int, with_above: bool, with_below: bool) -> Header:

@@ -70,6 +70,14 @@ def drafted(name: str, column: Texts, choices: Choices, like: Field | None, reci
     return draft
 
 
+def known_spellings(like: Field | None) -> dict[str, str]:
+    """The value for each text that a tree's column has seen."""
+    if like is None:
+        return {}
+    others = {text.strip(): value for value, texts in like.spellings.items() for text in texts}
+    return others | {value: value for value in like.values}
+
+
 def _without(texts: Texts, hidden: Mask | None) -> Texts:
     """The texts with nulls in place of the hidden ones, or of the empty ones. No text is copied."""
     shown = pc.not_equal(texts, "") if hidden is None else pa.array(~hidden)
@@ -89,10 +97,7 @@ def _blanks(cells: Distinct, codes: list[str], like: Field | None) -> tuple[Mask
         blank |= cells.among(codes) | matches(cells.texts, rf"(?i)^(?:{escaped})(?:[.,]00?|\.0{{4,}})?$")
     if like:
         blank |= cells.among(text.strip() for text in like.blank_spellings)
-        known = cells.among(
-            [*like.values, *(text.strip() for texts in like.spellings.values() for text in texts)]
-        )
-        marked &= ~known
+        marked &= ~cells.among(known_spellings(like))
     return blank, marked & ~blank
 
 
@@ -111,7 +116,8 @@ def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool)
     some = None if bare else sample(cells.texts.filter(filled), GLANCE)
     if some is not None and not any(map(PROMISING.search, some.to_pylist())):
         return
-    numbers = bare or (_numbers(draft) if len(cells) <= GLANCE or read_numbers(some).readable.any() else None)
+    is_short = len(cells) <= GLANCE
+    numbers = bare or (_numbers(draft) if is_short or _promises(read_numbers(some)) else None)
     if numbers and _fits(draft, numbers):
         has_decimals = any(numbers.votes)
         if code := None if has_decimals else first_code(cells.texts.filter(filled)):
@@ -129,7 +135,7 @@ def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool)
             numbers if draft.like and not first_code(pa.array(draft.like.values, pa.string())) else None
         )
         return
-    dates = _dates(draft) if len(cells) <= GLANCE or read_dates(some).readable.any() else None
+    dates = _dates(draft) if is_short or _promises(read_dates(some)) else None
     if dates and _fits(draft, dates):
         draft.kind, draft.parsed = "date", dates
     else:
@@ -138,9 +144,16 @@ def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool)
         ]
 
 
+def _unread(parsed: Parsed) -> Mask:
+    return ~parsed.readable if parsed.odd is None else ~parsed.readable | parsed.odd
+
+
+def _promises(glance: Parsed) -> bool:
+    return bool(_unread(glance).mean() < 0.9)
+
+
 def _strays(draft: Draft, parsed: Parsed) -> Mask:
-    unread = ~parsed.readable if parsed.odd is None else ~parsed.readable | parsed.odd
-    return unread & draft.filled
+    return _unread(parsed) & draft.filled
 
 
 def _bounds(draft: Draft, parsed: Parsed) -> int:

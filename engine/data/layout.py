@@ -8,7 +8,14 @@ import pyarrow.compute as pc
 from engine.data.footer import closing_rows
 from engine.data.formats.limits import long_row
 from engine.data.grid import Grid, passing, picked, trimmed
-from engine.data.header import Header, describes_columns, distinct_names, find_header, header_at
+from engine.data.header import (
+    Header,
+    could_be_either,
+    describes_columns,
+    distinct_names,
+    find_header,
+    header_at,
+)
 from engine.data.origin import Origin
 from engine.data.recipe import Recipe
 from engine.data.remarks import Answer, Question, Remark, quoted
@@ -110,6 +117,15 @@ def _header(grid: Grid, filled: Rows, recipe: Recipe) -> tuple[Head, Header, lis
             f"Row {number} was taken as the columns' names, but it could be data: {quoted([head.line(row)])}."
         )
         remarks.append(Question(text, (as_names, as_data)))
+    elif len(header.rows) == 1 and not recipe.keep_all_rows and could_be_either(head, row + 1):
+        below = int(head.rows[row + 1]) + 1
+        text = f"Row {below} was left out as a description of the columns: {quoted([head.line(row + 1)])}."
+        answers = (
+            Answer("Leave it out", as_names.recipe),
+            Answer("It holds the names", recipe.changed(header_row=below)),
+            Answer("It is data", recipe.changed(keep_all_rows=True)),
+        )
+        remarks.append(Question(text, answers))
     return head, header, remarks
 
 
@@ -142,7 +158,7 @@ def _under_row_names(grid: Grid, header: Header, rows: Rows) -> list[str]:
     width, texts = grid.source.width, header.texts
     if (
         width
-        and width > 1
+        and width > 2
         and grid.source.short_first_row
         and all(texts[: width - 1])
         and not texts[width - 1]

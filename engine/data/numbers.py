@@ -39,12 +39,19 @@ class _Dress(NamedTuple):
 
 
 def read_numbers(texts: Texts) -> Parsed:
+    texts = texts.fill_null("")
     if not pc.all(pc.string_is_ascii(texts)).as_py():  # full-width digits
-        texts = pc.if_else(
-            pc.match_substring_regex(texts, "[０-９]"), pc.utf8_normalize(texts, "NFKC"), texts
-        )
-    parts = pc.extract_regex(texts, PARTS)
-    before, digits, power, after = (part.fill_null("") for part in parts.flatten())
+        is_wide = pc.match_substring_regex(texts, "[０-９]")
+        texts = pc.if_else(is_wide, pc.utf8_normalize(texts, "NFKC"), texts)
+    # Taking a text apart is slow, and most need none of it.
+    is_dressed = ~matches(texts, r"^(-?[\d.,]*\d)?$")
+    dressed = pc.extract_regex(texts.filter(is_dressed), PARTS).flatten()
+    negative, nothing = pc.starts_with(texts, "-"), pa.repeat("", len(texts))
+    bare = pc.if_else(negative, "-", ""), pc.ascii_ltrim(texts, "-"), nothing, nothing
+    before, digits, power, after = (
+        pc.replace_with_mask(whole, pa.array(is_dressed), part.fill_null(""))
+        for whole, part in zip(bare, dressed, strict=True)
+    )
     around = pc.binary_join_element_wise(before, after, "\n").dictionary_encode()
     dresses = [_dress(*text.rsplit("\n", 1)) for text in around.dictionary.to_pylist()]
     worn = around.indices.to_numpy()
@@ -133,7 +140,11 @@ def _values(digits: Texts, power: Texts, mark: str) -> Floats:
         rf"\d*|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"  # 12,34,567 in India
     )
     valid = matches(digits, rf"^(?:{whole})(?:[{mark}]\d+)?$") & mask(pc.not_equal(digits, ""))
-    bare = pc.replace_substring(pc.replace_substring_regex(digits.filter(valid), group, ""), ",", ".")
+    bare = digits.filter(valid)
+    if matches(bare, group).any():
+        bare = pc.replace_substring_regex(bare, group, "")
+    if mark == ",":
+        bare = pc.replace_substring(bare, ",", ".")
     values = np.full(len(digits), np.nan)
     values[valid] = pc.binary_join_element_wise(bare, power.filter(valid), "").cast(pa.float64()).to_numpy()
     return np.where(np.isfinite(values), values, np.nan)

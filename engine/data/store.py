@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec import Meta, Struct
 
+from engine.data.dates import EARLIEST, LATEST
 from engine.data.field import Field
 from engine.data.formats.limits import check_size
 from engine.data.grid import Grid, Source, single
@@ -21,7 +22,6 @@ from engine.threads import spread
 
 Position = Annotated[int, Meta(ge=0)]
 ROW_GROUP = 25_000_000  # cells
-DATES = (-62_135_596_800, 253_402_300_800)  # the years 1 to 9999, in seconds
 
 
 class TableInfo(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -140,6 +140,6 @@ def _column(field: Field, data: Any) -> Column:
         _require(codes.min() >= BLANK and codes.max() < len(field.values) == len(set(field.values)))
         return Column(field, codes)
     values = _numbers(data, pa.float64())
-    low, high = DATES if field.kind == "date" else (-np.finfo(float).max, np.inf)
+    low, high = (EARLIEST, LATEST) if field.kind == "date" else (-np.finfo(float).max, np.inf)
     _require(not ((values < low) | (values >= high)).any())
     return Column(field, values)

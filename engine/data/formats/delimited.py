@@ -6,6 +6,7 @@ import locale
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from engine.data.formats.limits import check_size, long_row
 from engine.data.formats.waiting import awaited
@@ -38,6 +40,7 @@ class _Survey:
     foreign: bytes = b""  # the stretches that hold anything but ASCII
     size: int = 0
     lines: int = 0
+    is_unfinished: bool = False  # its last line has no line end
     has_quotes: bool = False
     has_nuls: bool = False
 
@@ -95,8 +98,9 @@ def read_delimited(content: Path | bytes, recipe: Recipe, progress: Progress, us
         short_first_row=widths[:1] == [width - 1],
     )
     grid = grid_of(columns, source)
-    if survey.has_quotes and survey.lines > len(grid):
-        _refuse_folded_rows(grid, dialect["delimiter"], width)
+    if survey.has_quotes and survey.lines + survey.is_unfinished > len(grid):
+        notes = tuple(_folded_rows(grid, dialect["delimiter"], width))
+        grid = Grid(grid.columns, replace(source, notes=notes[:3]))
     return grid
 
 
@@ -109,6 +113,7 @@ def _survey(content: Path | bytes, progress: Progress) -> _Survey:
             survey.head = survey.head or block
             line_end = b"\n" if b"\n" in survey.head else b"\r"
             survey.lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end[0]))
+            survey.is_unfinished = not block.endswith(line_end)
             survey.has_quotes = survey.has_quotes or b'"' in block
             survey.has_nuls = survey.has_nuls or b"\0" in block
             if survey.has_nuls or not block.isascii():
@@ -135,6 +140,8 @@ def _encoding(survey: _Survey, code_page: str) -> str:
 
 
 def _separator(head: str) -> str | None:
+    if re.fullmatch(r"[^,;\t|\n]*\n(-?[\d.]++(,\d++)?\s*+)++", head[:SNIFFED].rstrip(",.-")):
+        return ";"  # one column, whose commas are decimal
     whole_lines = head if len(head) <= SNIFFED else head[:SNIFFED].rpartition("\n")[0] or head[:SNIFFED]
     dialect = clevercsv.Sniffer().sniff(whole_lines, delimiters=[",", ";", "\t", "|"])
     return str(dialect.delimiter) if dialect and dialect.delimiter else None
@@ -161,12 +168,20 @@ def _parser_trouble(message: str) -> str:
     return NOT_TEXT
 
 
-def _refuse_folded_rows(grid: Grid, separator: str, width: int) -> None:
-    """Two stray quotes make one cell of the rows between them: the rest of a row, then whole rows."""
+def _folded_rows(grid: Grid, separator: str, width: int) -> Iterator[str]:
+    """Two stray quotes make one cell of the rows between them: the rest of a row, then whole rows.
+    Where so few separators are involved that the cell could be an address, there is only a note."""
+
+    def is_folded(counts: list[int], index: int) -> bool:
+        has_whole_rows = all(count >= width - 1 for count in counts[1:-1])
+        return counts[0] == width - 1 - index and has_whole_rows and sum(counts) >= width - 1
+
     for index, column in enumerate(grid.columns[:width] if width > 1 else ()):
         rows = np.flatnonzero(passing(column, lambda texts: pc.match_substring_regex(texts, r"[\r\n]")))
-        for row, text in zip(rows, column.take(rows).to_pylist(), strict=True):
-            counts = [line.count(separator) for line in re.split(r"[\r\n]+", text)]
-            has_whole_rows = all(count >= width - 1 for count in counts[1:-1])
-            if counts[0] == width - 1 - index and has_whole_rows and sum(counts) >= width - 1:
-                raise UserError(_stray_quote(int(row) + 1))
+        # Where line breaks are common, they are meant.
+        for row in rows.tolist() if len(rows) <= max(3, len(column) // 100) else ():
+            counts = [line.count(separator) for line in re.split(r"[\r\n]+", column[row].as_py())]
+            if is_folded(counts, index):
+                if len(counts) > 2 or width > 3:
+                    raise UserError(_stray_quote(row + 1))
+                yield f"A cell in row {row + 1:,} has two lines. If they are rows, remove the quotes."

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.data.formats.limits import check_size
 from engine.errors import UserError
@@ -45,9 +45,17 @@ def send_sheet(pipe: Any, path: Path, wanted: str | None, usual: str | None) -> 
         pipe.send(UserError(FAR_CELL if "limit exceeded" in str(error) else DAMAGED))
 
 
+def _opened(path: Path) -> CalamineWorkbook:
+    """Given a name, the library trusts its extension; but only then does it say why a file won't open."""
+    try:
+        with path.open("rb") as file:
+            return CalamineWorkbook.from_filelike(file)
+    except CalamineError:
+        return CalamineWorkbook.from_path(path)
+
+
 def _messages(path: Path, wanted: str | None, usual: str | None) -> Iterator[Any]:
-    with path.open("rb") as file:  # given a name, the library would trust its extension
-        book = CalamineWorkbook.from_filelike(file)
+    book = _opened(path)
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
     if wanted is None:

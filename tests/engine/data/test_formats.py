@@ -49,6 +49,10 @@ def test_quotes(read, texts):
     assert (texts(table)["b"], texts(table)["c"]) == (["x, y", "two\nlines"], ['5" pipe', 'say "hi"'])
 
 
+def test_an_address_is_not_taken_for_folded_rows(read):
+    assert len(read('address,y\n"1 High St, Flat 2\nLondon",A\nParis,B\n')) == 2
+
+
 def test_one_column(read, texts):
     assert texts(read("name\nAnn Lee\nBob\n")) == {"name": ["Ann Lee", "Bob"]}
 
@@ -66,6 +70,7 @@ def test_pasted_cells(texts):
         (b"a,b\n", "no rows"),
         (b'a,b\n1,x\n2,"y\n3,z\n', "quotation mark in row 3"),
         (b'a,b,c\n1,x,u\n2,"y,u\n3,z,u\n4,"w,u\n5,v,u\n', "quotation mark in row 3"),
+        (b'a,b,c,d\n1,"x,u,v\n2,"y,u,v\n3,z,u,v', "quotation mark in row 2"),
         (b"%PDF-1.7", "PDF"),
         (b"\x89PNG\r\n", "picture"),
         (gzip.compress(b"a,b\n1,2\n"), "compressed"),
@@ -132,6 +137,14 @@ def test_a_stray_far_cell_is_refused(workbook):
     book.save(path)
     with pytest.raises(UserError, match="stray cell"):
         read_table(path)
+
+
+def test_a_workbook_with_a_password(tmp_path):
+    with zipfile.ZipFile(tmp_path / "secret.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:file-entry><manifest:encryption-data>")
+    with pytest.raises(UserError, match="password"):
+        read_table(tmp_path / "secret.ods")
 
 
 def test_a_zip_that_is_no_workbook(tmp_path):

@@ -16,7 +16,8 @@ SURROUNDED = {
     "units": (HEADER + ",years,EUR,\n" + ROWS, "units"),
     "one unit": (HEADER + ",(years),,\n" + ROWS, "units"),
     "dashes for units": (HEADER + ",-,-,\n" + ROWS, "units"),
-    "descriptions": (HEADER + "Who?,How old?,What fee?,Which group?\n" + ROWS, "descriptions"),
+    "a rule under the header": (HEADER + "---,---,---,---\n" + ROWS, "under the header"),
+    "a full comment": ("# made by Ann, Bob, Cy, Di\n" + HEADER + ROWS, "title"),
     "blank rows": (HEADER + FIRST + "\n,,,\n , , ,\n" + SECOND + "\n\n", "3 blank rows"),
     "double spacing": ((HEADER + ROWS).replace("\n", "\r\r\n"), "11 blank rows"),
     "repeated header": (HEADER + FIRST + HEADER.upper() + SECOND, "repeating the header"),
@@ -80,6 +81,8 @@ def test_the_user_can_keep_every_row(read):
         ),
         ("id,BP,,y\n,sys,dia,\n1,120,80,A\n2,130,85,B\n3,125,70,B\n", ["id", "BP sys", "BP dia", "y"]),
         ("BP,BP,Result\nsys,dia,y\n120,80,A\n130,85,B\n125,70,B\n", ["sys", "dia", "y"]),
+        (",0,1,2\n0,5.1,3.5,7\n1,4.9,3.0,8\n", ["Column 1", "0", "1", "2"]),
+        ("x\n1,5\n2,25\n3\n", ["x"]),
         ("1,2,A\n3,4,B\n5,6,A\n", ["Column 1", "Column 2", "Column 3"]),
         ("1,,A\n3,4,B\n5,6,A\n7,8,B\n", ["Column 1", "Column 2", "Column 3"]),
     ],
@@ -92,6 +95,18 @@ def test_a_first_row_that_could_be_data_is_asked_about(read):
     text = "p,x,s\ne,x,s\ne,b,s\np,x,y\ne,b,y\n"
     (question,) = read(text).questions
     assert [len(read(text, answer.recipe)) for answer in question.answers] == [4, 5]
+
+
+def test_a_second_row_of_words_is_asked_about(read):
+    text = "Our data,from today\nx,y\n1,A\n2,B\n3,A\n4,B\n"
+    (question,) = read(text).questions
+    tables = [read(text, answer.recipe) for answer in question.answers]
+    assert [(each.columns[0].name, len(each)) for each in tables] == [
+        ("Our data", 4),
+        ("x", 4),
+        ("Our data", 5),
+    ]
+    assert not any(each.questions for each in tables[:2])
 
 
 def test_the_header_row_can_be_chosen(read, texts):

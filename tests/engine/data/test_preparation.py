@@ -128,6 +128,18 @@ def test_scoring_classes_that_are_whole_numbers(write, texts):
     ]
 
 
+def test_the_file_that_a_tree_was_built_on_scores_as_it_was_read(read, texts):
+    old = read("code,n,y\n1.0,NA,NA\nx,2,-\n2,3,a\ny,4,a\n")
+    assert texts(read_like(old.path, old.recipe, fields(old))) == texts(old)
+
+
+def test_a_refreshed_table_keeps_the_old_spellings_when_it_is_prepared(read, write, texts):
+    old = read(STUDY)
+    new = read_newer(write("AGE,site\n5,LOW\n6,MID\n", "new.csv"), old.recipe, fields(old))
+    prepared = retyped(reopened(new), Recipe().with_column("age", blanks=("5",)))
+    assert texts(prepared) == {"age": ["", "6"], "site": ["Low", "Mid"]}
+
+
 def test_scoring_with_a_tree_that_has_no_splits(write):
     assert len(read_like(write(STUDY), Recipe(), [])) == 4
 
