@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import reduce
+from math import log2
 
 from engine.wording import WIDE
 
@@ -37,7 +38,7 @@ class Figure:
         return Figure(f"{self.bracketed().text}²", WIDE.multiply(self.value, self.value))
 
     def log2(self) -> "Figure":
-        return Figure(f"log₂({self.text})", self.value.ln() / Decimal(2).ln())
+        return Figure(f"log₂({self.text})", Decimal(log2(self.value)))
 
 
 NOTHING = Figure("", Decimal(0))  # before a leading minus sign

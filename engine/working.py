@@ -19,6 +19,7 @@ from engine.splits.summary import Summary
 from engine.splits.trial import Trial
 from engine.wording import WIDE, amount, branch_label, condition_text, counted, measured, score
 
+PAGE = 6
 ONE = figure(1)
 MOST_CLASSES_IN_PAIRS = 3
 LONGEST_PHRASE = 18  # with longer ones, the branches' labels do without the attribute
@@ -43,9 +44,9 @@ class Working(NamedTuple):
     remark: str
 
 
-def working(analysis: Analysis, node: Summary, tried: Trial, most: int = 8) -> Working:
-    """Branches past the first `most` are summed up in one line."""
-    paper = _Paper(analysis, node, tried, most)
+def working(analysis: Analysis, node: Summary, tried: Trial, first: int = 0) -> Working:
+    """A page of branches from `first` on is worked out, and the others are summed up in one line."""
+    paper = _Paper(analysis, node, tried, first)
     lines = paper.chi_square(tried.chi_square) if tried.chi_square else paper.impurity()
     return Working([*lines, *paper.class_weights()], paper.remark())
 
@@ -61,10 +62,12 @@ def _impurity(number: float, extra: int) -> Figure:
 class _Paper:
     """A method that takes `extra` writes a sum with so many more digits than usual."""
 
-    def __init__(self, analysis: Analysis, node: Summary, tried: Trial, most: int) -> None:
+    def __init__(self, analysis: Analysis, node: Summary, tried: Trial, first: int) -> None:
         self.analysis, self.node, self.tried = analysis, node, tried
         self.criterion, self.measure = analysis.sample.criterion, analysis.sample.measure
-        self.shown, self.rest = tried.branches[:most], tried.branches[most:]
+        self.page = range(len(tried.branches))[first : first + PAGE]
+        self.shown = [tried.branches[index] for index in self.page]
+        self.rest = [branch for index, branch in enumerate(tried.branches) if index not in self.page]
         self.is_rescaled = bool((self.criterion.split_scale != 1).any())
         self.is_altered = not np.array_equal(self.criterion.split_scale, self.criterion.prior_scale)
 
@@ -94,9 +97,9 @@ class _Paper:
     def _each_branch(self, line: Callable[[str, Summary], Line]) -> Iterator[Line]:
         split = self.tried.split
         field = self.analysis.model.fields[split.column]
-        phrases = (condition_text(field, condition(split, index)) for index in range(len(self.shown)))
+        phrases = (condition_text(field, condition(split, index)) for index in self.page)
         is_brief = not split.names and all(len(phrase) <= LONGEST_PHRASE for phrase in phrases)
-        for index, branch in enumerate(self.shown):
+        for index, branch in zip(self.page, self.shown, strict=True):
             label = branch_label(field, split, index)
             if is_brief:
                 label = condition_text(field, condition(split, index))
@@ -114,7 +117,7 @@ class _Paper:
         return total(figure(own, extra) * figure(scale, extra) for own, scale in pairs if own)
 
     def _more(self, result: str) -> list[Line]:
-        label = counted(len(self.rest), "more branch", "more branches")
+        label = counted(len(self.rest), "other branch", "other branches")
         return [Line(label, "", result, "their part of the sum")] if self.rest else []
 
     def impurity(self) -> Iterator[Line]:
@@ -241,8 +244,8 @@ class _Paper:
             )
         for j in present:
             yield _line(
-                f"Each {target.shown(target.values[j])} counts as",
+                f"Weight of “{target.shown(target.values[j])}”",
                 figure(criterion.split_scale[j]).text,
                 partial(scale, j),
-                "altered prior / share =" if self.is_altered else "prior / share =",
+                "prior / share =",
             )

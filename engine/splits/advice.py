@@ -31,9 +31,8 @@ def stabilities(
     """The share of bootstrap resamples that each column wins, ever more precisely. Ties share a win."""
     if not ranking.candidates:
         return
-    search = Search(sample, [sample.table[candidate.column] for candidate in ranking.candidates]).within(
-        [rows]
-    )
+    columns = [sample.table[candidate.column] for candidate in ranking.candidates]
+    search = Search(sample, columns, part(progress, 0, 0)).within([rows])
     base, random = sample.search_outcomes, np.random.default_rng(SEED)
     cells = (len(rows) + COLUMN_OVERHEAD) * len(search.columns)
     resamples = min(RESAMPLES, max(FEWEST_RESAMPLES, 0 if sample.is_chaid else CELL_BUDGET // cells))
@@ -68,7 +67,8 @@ def aheads(
         return
     if sample.is_chaid:
         sample = Sample(sample.table, replace(sample.settings, criterion="gini"))
-    search, before = Search(sample).within([rows]), sample.summaries([rows])[0].impurity
+    search = Search(sample, progress=part(progress, 0, 0)).within([rows])
+    before = sample.summaries([rows])[0].impurity
     for done, split in enumerate(splits):
         step = part(progress, done / len(splits), (done + 1) / len(splits))
         branches = route(split, sample.table[split.column], rows).branches

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from time import monotonic, sleep
+from time import sleep
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from engine.progress import Progress
 from engine.splits import advice
@@ -13,7 +14,8 @@ from engine.splits.ranking import Ranking
 from engine.splits.settings import CriterionName
 from gui.workspace import Workspace
 
-PAUSE = 0.35  # seconds of quiet before the work starts, or goes on
+PAUSE = 300  # milliseconds of quiet before the work starts, or goes on
+FRAME = 30
 MOST_UNASKED = 60  # look-ahead grows with the square of the columns
 URGENT_LANES = ("edit", "ranking", "preview", "profile")
 
@@ -21,7 +23,7 @@ URGENT_LANES = ("edit", "ranking", "preview", "profile")
 class Adviser(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent)
         self._workspace, self._jobs = workspace, workspace.jobs
         self.wins: dict[str, float] = {}
@@ -29,11 +31,14 @@ class Adviser(QObject):
         self.pair: Ahead | None = None  # two columns that matter only together
         self.others: dict[CriterionName, Ranking] = {}
         self._wants_every_ahead = self._wants_others = False
-        self._quiet_from = 0.0
-        self._timer = QTimer(self, singleShot=True, interval=int(1000 * PAUSE))
+        self._is_quiet = True
+        self._lull = QTimer(self, singleShot=True)
+        self._lull.timeout.connect(self._go_on)
+        self._timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._timer.timeout.connect(self._start)
         workspace.ranking_changed.connect(self._forget)
-        workspace.preview_changed.connect(self._give_way)
+        workspace.preview_changed.connect(lambda: self._give_way(PAUSE))
+        parent.window().installEventFilter(self)
 
     def want(self, every_ahead: bool, others: bool) -> None:
         self._wants_every_ahead, self._wants_others = every_ahead, others
@@ -51,14 +56,24 @@ class Adviser(QObject):
         self._timer.start()
         self.changed.emit()
 
-    def _give_way(self) -> None:
-        self._quiet_from = monotonic() + PAUSE
+    def _give_way(self, milliseconds: int) -> None:
+        self._is_quiet = False
+        self._lull.start(max(milliseconds, self._lull.remainingTime()))
+
+    def _go_on(self) -> None:
+        self._is_quiet = True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Painting needs Python's lock hundreds of times, and would queue for it each time."""
+        if event.type() == QEvent.Type.UpdateRequest:
+            self._give_way(FRAME)
+        return False
 
     def _patient(self, progress: Progress) -> Progress:
         def wait_for_quiet(share: float) -> None:
             progress(share)
-            while monotonic() < self._quiet_from or any(map(self._jobs.is_busy, URGENT_LANES)):
-                sleep(0.02)
+            while not self._is_quiet or any(map(self._jobs.is_busy, URGENT_LANES)):
+                sleep(0.01)
                 progress(share)
 
         return wait_for_quiet

@@ -7,11 +7,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine import wording
+from engine.data.field import Field
 from engine.drawing.painter import text_width
 from engine.drawing.palette import mix
 from engine.drawing.picture import Rect, Shape, Text
 from engine.splits.ranking import Candidate, Ranking
 from engine.splits.settings import CriterionName, Measure
+from engine.splits.split import RangeSplit, Split
 from gui import theme
 from gui.panels.adviser import Adviser
 from gui.panels.listing import PAD, TEXT_SIZE, TOP, Cells, Head, Index, Listing, cell_text
@@ -62,6 +64,12 @@ def score_texts(measure: Measure, ranking: Ranking) -> dict[str, str]:
     return {name: texts[level] for name, level in levels.items()}
 
 
+def _in_brief(field: Field, split: Split) -> str:
+    if isinstance(split, RangeSplit) and len(split.cuts) > 1:
+        return "at " + "; ".join(wording.value_text(field, cut) for cut in split.cuts)
+    return wording.split_label(field, split)
+
+
 class CandidateCells(Cells):
     def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
         super().__init__()
@@ -94,7 +102,7 @@ class CandidateCells(Cells):
         name = candidate.column
         if head in (NAME, SPLIT):
             field = self._workspace.model.fields[name]
-            return field.title if head == NAME else wording.split_label(field, candidate.split)
+            return field.title if head == NAME else _in_brief(field, candidate.split)
         if head == WINS:
             return f"{adviser.wins[name]:.0%}" if name in adviser.wins else ""
         if head == AHEAD:

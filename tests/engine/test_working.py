@@ -94,10 +94,11 @@ def test_the_printed_arithmetic_gives_the_printed_result_and_the_rankings_score(
 def test_fifty_branches_are_summed_up_after_the_first_few(method):
     analysis = start(made_up(3), Settings(**{"target": "y", **METHODS[method]}))
     cuts = (-99.0, *np.linspace(-2, 2, 48).tolist())
-    _, lines = lines_of(analysis, 1, RangeSplit(column="x", cuts=cuts), most=6)
+    _, lines = lines_of(analysis, 1, RangeSplit(column="x", cuts=cuts))
     check(lines)
-    assert (lines[0].words, lines[6].label) == ("no rows", "44 more branches")
+    assert (lines[0].words, lines[6].label) == ("no rows", "44 other branches")
     assert len(lines) <= 12
+    check(lines_of(analysis, 1, RangeSplit(column="x", cuts=cuts), first=48)[1])
 
 
 def test_each_criterion_names_its_own_steps():
@@ -107,4 +108,4 @@ def test_each_criterion_names_its_own_steps():
 
     assert "Information gain" in labels("entropy")
     assert {"Chi-square", "Degrees of freedom", "Bonferroni multiplier"} <= labels("chaid")
-    assert {"Priors × costs", "Each c0 counts as"} <= labels("altered priors")
+    assert {"Priors × costs", "Weight of “c0”"} <= labels("altered priors")

@@ -1,0 +1,93 @@
+"""The side panel's response: python run.py benchmark editor TABLE.csv
+
+Times each frame of a cut that is dragged across the root node, with the canvas previewing it, and
+the panel's own share of showing a new ranking. Processor time shows what a busy machine hides.
+"""
+
+import gc
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.splits.split import RangeSplit
+from gui import theme
+from gui.window import Window
+from tests.benchmarks.peers import TARGET
+from tests.benchmarks.window import wait
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def report(what, steps):
+    times = []
+    for step in steps:
+        start = perf_counter(), process_time()
+        step()
+        times.append((perf_counter() - start[0], process_time() - start[1]))
+    (median, processor), (slow, _) = 1000 * np.quantile(times, [0.5, 0.95], axis=0)
+    print(f"{what}: median {median:.1f} ms ({processor:.1f} ms of processor), 95% within {slow:.1f} ms")
+
+
+def drag(window):
+    workspace, chart = window.bench.workspace, window.bench.side.editor.ranges.chart
+
+    def frame(x):
+        at, plain = QPointF(x, 40), Qt.KeyboardModifier.NoModifier
+        move = QMouseEvent(
+            QEvent.Type.MouseMove, at, chart.mapToGlobal(at), Qt.MouseButton.NoButton, LEFT, plain
+        )
+        QApplication.sendEvent(chart, move)
+        if window.jobs.is_busy("preview"):
+            wait(lambda: not window.jobs.is_busy("preview"))
+        QApplication.processEvents()
+
+    numbers = (each.split for each in workspace.ranking.candidates if isinstance(each.split, RangeSplit))
+    workspace.propose(
+        max(numbers, key=lambda split: len(np.unique(workspace.analysis.table[split.column].data)))
+    )
+    wait(lambda: window.bench.side.draft.profile is not None)
+    QTest.mousePress(chart, LEFT, pos=QPoint(20, 40))
+    report("A frame of dragging a cut", (lambda x=x: frame(x) for x in range(24, chart.width() - 20, 4)))
+    QTest.mouseRelease(chart, LEFT)
+
+
+def new_ranking(window):
+    """The signals of a new selection and its ranking, without the search and without the painting."""
+    workspace = window.bench.workspace
+    found = workspace.ranking, workspace.preview
+    workspace.rank_node = lambda: workspace._show_ranking(found)
+
+    def show():
+        workspace._forget_node()
+        workspace._announce_selection()
+
+    report("Taking in a new ranking, all panels together", [show] * 30)
+    report("Painting the side panel", [window.bench.side.repaint] * 30)
+
+
+def main(path):
+    gc.disable()
+    theme.install()
+    window = Window()
+    window.resize(1366, 768)
+    window.show()
+    window.bench.document.open(Path(path), TARGET)
+    wait(lambda: window.bench.workspace.ranking is not None)
+    drag(window)
+    new_ranking(window)
+    window.close()
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    with TemporaryDirectory() as settings:
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        main(sys.argv[1])
