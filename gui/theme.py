@@ -29,7 +29,8 @@ QPushButton, QToolButton, QComboBox, QLineEdit, QAbstractSpinBox, QPlainTextEdit
 QPushButton, QToolButton {{ padding: 6px 12px; }}
 QToolButton#qt_toolbar_ext_button {{ padding: 0; border: none; }}
 QToolButton::menu-indicator {{ image: none; }}
-QAbstractSpinBox QLineEdit, QComboBox QLineEdit, QAbstractItemView QLineEdit {{ padding: 0; border-radius: 0; }}
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit, QAbstractItemView QLineEdit {{
+    padding: 0; border-radius: 0; }}
 QPushButton:hover, QToolButton:hover, QComboBox:hover {{ background: {canvas}; }}
 QPushButton:pressed, QToolButton:pressed, QPushButton:checked, QToolButton:checked {{ background: {tint}; }}
 QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus,
@@ -42,7 +43,8 @@ QAbstractButton[look="primary"]:hover {{ background: {strong}; }}
 QAbstractButton[look="primary"]:focus {{ border-color: {ink}; }}
 QAbstractButton[look="primary"]:disabled {{ background: {grid}; border-color: {grid}; color: {faint}; }}
 QAbstractButton[look="link"] {{
-    background: transparent; border-color: transparent; color: {accent}; padding: 2px 4px; text-align: left; }}
+    background: transparent; border-color: transparent; color: {accent};
+    padding: 2px 4px; text-align: left; }}
 QAbstractButton[look="link"]:hover {{ background: {tint}; }}
 QAbstractButton[look="link"]:focus {{ border-color: {accent}; }}
 QAbstractButton[look="link"]:disabled {{ color: {faint}; }}
@@ -50,7 +52,8 @@ QAbstractButton[look="tab"] {{ background: transparent; border-color: transparen
 QAbstractButton[look="tab"]:hover, QAbstractButton[look="tab"]:checked {{ background: {tint}; color: {ink}; }}
 QAbstractButton[look="tab"]:focus {{ border-color: {accent}; }}
 QComboBox {{ padding-right: 22px; combobox-popup: 0; }}
-QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: 20px; }}
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
+    border: none; width: 20px; }}
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{icons}/down.svg"); }}
 QAbstractSpinBox::up-arrow {{ image: url("{icons}/up.svg"); }}
 QComboBox QAbstractItemView {{ border: 1px solid {border}; }}
@@ -60,7 +63,8 @@ QRadioButton::indicator {{ border-radius: 8px; }}
 QCheckBox::indicator:checked, QRadioButton::indicator:checked, QAbstractItemView::indicator:checked {{
     background: {checked}; border-color: {checked}; image: url("{icons}/tick.svg"); }}
 QRadioButton::indicator:checked {{ image: url("{icons}/dot.svg"); }}
-QCheckBox::indicator:disabled, QRadioButton::indicator:disabled {{ background: {grid}; border-color: {border}; }}
+QCheckBox::indicator:disabled, QRadioButton::indicator:disabled {{
+    background: {grid}; border-color: {border}; }}
 
 QLabel[look="title"] {{ font-size: 26px; font-weight: 600; }}
 QLabel[look="heading"] {{ font-size: 16px; font-weight: 600; }}
@@ -69,6 +73,7 @@ QLabel[look="muted"] {{ color: {muted}; }}
 QLabel[look="warning"] {{ color: {warning}; }}
 QFrame[look="rule"] {{ background: {grid}; border: none; }}
 QFrame[look="notice"] {{ background: {tint}; border: none; }}
+QFrame[look="card"] {{ background: {paper}; border: 1px solid {accent}; border-radius: 10px; }}
 
 QAbstractItemView {{ background: {paper}; border: none; outline: 0; gridline-color: {grid};
     selection-background-color: {tint}; selection-color: {ink}; }}
@@ -82,7 +87,8 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 11px; }}
 QScrollBar:horizontal {{ height: 11px; }}
-QScrollBar::handle {{ background: {border}; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 24px; }}
+QScrollBar::handle {{
+    background: {border}; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 24px; }}
 QScrollBar::handle:vertical {{ min-width: 0; }}
 QScrollBar::handle:horizontal {{ min-height: 0; }}
 QScrollBar::handle:hover {{ background: {faint}; }}

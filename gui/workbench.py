@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QToolBar, QToolButton, QWidget
 
 from engine.errors import UserError
+from engine.tree.tree import Tree
 from gui import prompts
 from gui.actions import Command, fill_menu, make_action
 from gui.canvas.view import Canvas
@@ -41,6 +42,7 @@ class Workbench(QWidget):
     canvas: Canvas
     side: SidePanel
     drawers: Drawers
+    copied_splits: tuple[Tree, int] | None = None
 
     def __init__(self, shell: "Window") -> None:
         super().__init__(shell)

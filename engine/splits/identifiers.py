@@ -11,6 +11,7 @@ IDENTIFIER = "looks like an identifier"
 TOO_MANY_VALUES = "has too many values for these rows"
 FEWEST_ROWS = 8
 MOST_BLANKS = 0.1
+MOST_VALUES, ROWS_FOR_EACH = 20, 10
 ID_NAME = re.compile(
     r"(^|\W)(id|ids|no|nr|num|number|key|ref|code)\W*$|^id\W|#$|^(index|row|case|record|serial)$"
     r"|^(account|case|client|customer|employee|loan|member|order|passenger|patient|row|student|subject|user)id$"
@@ -45,6 +46,15 @@ def _could_be_identifier(column: Column, rows: Rows) -> bool:
     return not (values != np.floor(values)).any() and bool(np.diff(np.sort(values)).all())
 
 
-def too_many_values(values: Ints, rows: Ints) -> Ints:
-    """For each node, from how many values of a category it holds in how many rows."""
-    return (values > 20) & (rows < 10 * values)
+def too_many_values(values: Ints, rows: Ints, has_too_many_overall: bool = False) -> Ints:
+    """For each node, from how many values of a category it holds in how many rows.
+
+    A column such as a ticket number doesn't turn useful in a node that is too small to hold 20 of them.
+    """
+    return (values > (1 if has_too_many_overall else MOST_VALUES)) & (rows < ROWS_FOR_EACH * values)
+
+
+def has_too_many_values(column: Column, rows: Rows) -> bool:
+    if len(rows) >= ROWS_FOR_EACH * (len(column.field.values) + 1):
+        return False
+    return bool(too_many_values(np.array(len(np.unique(column.data[rows]))), np.array(len(rows))))

@@ -10,7 +10,7 @@ from engine.data.table import Column, Rows, Table
 from engine.errors import UserError
 from engine.splits.criterion import Criterion
 from engine.splits.holdout import held_back
-from engine.splits.identifiers import is_identifier
+from engine.splits.identifiers import has_too_many_values, is_identifier
 from engine.splits.kernels import Outcomes
 from engine.splits.memo import Memo
 from engine.splits.routing import route
@@ -79,9 +79,17 @@ class Sample:
 
     @cached_property
     def identifiers(self) -> frozenset[str]:
-        seen = np.setdiff1d(np.arange(len(self.table), dtype=np.int32), self.test_rows, assume_unique=True)
+        seen = np.delete(np.arange(len(self.table), dtype=np.int32), self.test_rows)
         suspects = (column for column in self.columns if column.name not in self.settings.admitted)
         return frozenset(column.name for column in suspects if is_identifier(column, seen, len(self.table)))
+
+    @cached_property
+    def thinly_spread(self) -> frozenset[str]:
+        """The categories that have too many values even for all the building rows."""
+        categories = (
+            column for column in self.columns if column.is_category and column.name not in self.identifiers
+        )
+        return frozenset(column.name for column in categories if has_too_many_values(column, self.rows))
 
     @cached_property
     def search_outcomes(self) -> Outcomes:

@@ -122,12 +122,11 @@ class Search:
                 encoding = with_outcomes(encoding, frontier.outcomes)
             return cut_sorted(self.sample, frontier, column, encoding, bars)
         tallies = frontier.tally(encoding)
-        guarded = column.is_category and encoding.size > 20 and column.name not in self._admitted
-        memorising = (
-            too_many_values(tallies.sizes, frontier.totals[:, -1])
-            if guarded
-            else np.zeros(len(frontier), np.bool_)
-        )
+        memorising = np.zeros(len(frontier), np.bool_)
+        if column.is_category and column.name not in self._admitted:
+            memorising = too_many_values(
+                tallies.sizes, frontier.totals[:, -1], column.name in self.sample.thinly_spread
+            )
         if self.sample.is_chaid:
             found = chaid.merge_values(frontier, column, tallies, encoding.values, ~memorising)
         elif column.is_category and self.sample.settings.branches == "each":
@@ -136,7 +135,5 @@ class Search:
             found = two_groups(frontier, column, tallies, ~memorising, bars)
         else:
             found = cut_tallies(self.sample, frontier, column, tallies, encoding.values)
-        if not guarded:
-            return found
         found.costs[memorising] = np.inf
         return found._replace(memorising=frozenset(np.flatnonzero(memorising).tolist()))

@@ -48,7 +48,7 @@ class TargetChooser(QWidget):
 
         def work(analysis: Analysis, progress: Progress) -> Edited:
             edited = edits.reanalyse(analysis, edits.with_target(analysis.settings, name), progress=progress)
-            notice = f"This is a new tree, for {title}. Undo brings back the one for {analysis.model.target.title}."
+            notice = f"This is a new tree, for {title}. Undo brings back the one before."
             return edited._replace(notice=notice) if len(analysis.tree) > 1 else edited
 
         if name != self._workspace.model.target.name:

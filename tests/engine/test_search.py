@@ -228,3 +228,11 @@ def test_columns_that_would_memorise_are_listed_apart():
 def test_unusable_targets_and_settings_are_refused(columns, settings, words):
     with pytest.raises(UserError, match=words):
         start(table_of(**columns), Settings(target="y", **settings))
+
+
+def test_a_column_with_too_many_values_stays_out_of_small_nodes_too():
+    rows = range(90)
+    table = table_of(ticket=[f"t{row // 2}" for row in rows], y=["AB"[row // 2 % 2] for row in rows])
+    analysis = start(table, Settings(target="y"))
+    ranking = rank(analysis.sample, analysis.rows(1)[:12])
+    assert (ranking.candidates, ranking.skipped[0].memorises) == ((), True)

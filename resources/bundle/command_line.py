@@ -1,0 +1,5 @@
+"""The bundle's ginitree-cli."""
+
+from engine.cli import main
+
+main()

@@ -1,0 +1,94 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabWidget
+
+from engine.splits.settings import Cost
+from tests.tables import penguins, split
+
+
+def open_tab(user, title):
+    user.trigger("settings")
+    bar = user.dialog().findChild(QTabWidget).tabBar()
+    place = [bar.tabText(at) for at in range(bar.count())].index(title)
+    user.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
+
+
+def test_a_new_criterion_rescores_the_tree_in_one_undo_step(user):
+    user.show(before := split(penguins(), 1))
+    open_tab(user, "Splits")
+    user.qtbot.keyClick(user.find("Score splits by"), Qt.Key.Key_Down)
+    user.type("Fewest rows in a branch", "5")
+    user.click("Apply")
+    model = user.workspace.model
+    assert (model.settings.criterion, model.settings.min_leaf, len(model.tree)) == ("entropy", 5, 3)
+    assert model.tree.root.summary.impurity > 1
+    user.trigger("undo")
+    assert user.workspace.analysis is before
+
+
+def test_costs_are_sentences_and_move_labels(user):
+    user.show(split(penguins(), 1))
+    open_tab(user, "Costs")
+    user.type("Calling a “Chinstrap” row “Adelie” costs", "-2")
+    user.click("Apply")
+    assert "negative" in user.dialog().problem.text()
+    user.type("Calling a “Chinstrap” row “Adelie” costs", "9")
+    user.click("Apply")
+    model = user.workspace.model
+    assert model.settings.costs == (Cost("Chinstrap", "Adelie", 9),)
+    assert model.prediction(model.tree[2]) == "Chinstrap"
+
+
+def test_typed_priors_must_add_up(user):
+    user.show(penguins("sex"))
+    open_tab(user, "Priors")
+    user.qtbot.keyClick(user.find("How common each class is"), Qt.Key.Key_End)
+    user.type("Share of “female”", "90%")
+    user.click("Apply")
+    assert "add up" in user.dialog().problem.text()
+    user.type("Share of “male”", "10%")
+    user.click("Apply")
+    assert round(user.workspace.node.summary.probabilities[0], 9) == 0.9
+
+
+def test_a_weight_column_with_blanks_is_refused_and_the_dialog_stays(user):
+    user.show(before := penguins())
+    open_tab(user, "Splits")
+    user.qtbot.keyClicks(user.find("Row weights"), "body")
+    user.click("Apply")
+    assert "row 4" in user.dialog().problem.text()
+    assert user.workspace.analysis is before
+
+
+def test_auto_grow_obeys_its_limits(user):
+    user.show(penguins("body_mass_g"))
+    open_tab(user, "Auto-grow")
+    user.type("Most leaves", "3")
+    user.click("Apply")
+    user.click("Auto-grow")
+    assert len(user.workspace.model.tree.leaves) == 3
+
+
+def test_the_pruning_slider_previews_each_size(user):
+    user.show(penguins())
+    user.trigger("grow_to_depth")
+    user.type("Levels below node 1", "5")
+    user.click("Grow")
+    grown = user.workspace.model.tree
+    assert max(grown.depths.values()) == 5
+    user.click("Prune")
+    for key, leaves in ((Qt.Key.Key_End, len(grown.leaves)), (Qt.Key.Key_Home, 1), (Qt.Key.Key_Right, 2)):
+        user.qtbot.keyClick(user.find("Size of the tree"), key)
+        user.settle()
+        assert (len(user.workspace.shown_instead.tree.leaves), user.workspace.model.tree) == (leaves, grown)
+    user.click("Prune")
+    assert (len(user.workspace.model.tree.leaves), user.workspace.shown_instead) == (2, None)
+
+
+def test_the_target_changes_undoably(user):
+    user.show(before := split(penguins(), 1))
+    box = user.find("Column to predict")
+    user.qtbot.keyClick(box, Qt.Key.Key_Down)
+    user.settle()
+    assert (user.workspace.model.target.name, len(user.workspace.model.tree)) == ("island", 1)
+    user.trigger("undo")
+    assert (user.workspace.analysis, box.currentText()) == (before, "species")
