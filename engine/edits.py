@@ -15,10 +15,11 @@ from engine.progress import Progress, silent
 from engine.splits.ranking import Candidate
 from engine.splits.routing import route
 from engine.splits.same_rows import same_test_rows
-from engine.splits.settings import HoldFile, HoldShare, Settings
+from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues, Settings
 from engine.splits.split import Split
 from engine.splits.target import as_target
 from engine.splits.trial import Trial, try_split
+from engine.tree.model import Model
 from engine.tree.replay import Replay
 from engine.tree.testing import Testing
 from engine.tree.tree import ROOT, Decision, Node, Tree
@@ -174,7 +175,7 @@ def _still_tested(old: Analysis, new: Analysis) -> Testing:
     """Other test rows start covered, and are no fair test of splits that were chosen on them."""
     testing, holdout = old.model.testing, new.settings.holdout
     if holdout is None:
-        return testing if testing.recounted and old.model.classes == new.model.classes else Testing()
+        return testing if _recount_still_applies(old.model, new.model) else Testing()
     is_same = holdout == old.settings.holdout
     if isinstance(holdout, HoldFile):
         return testing if is_same and old.data and old.data.test_table is new.sample.test_table else Testing()
@@ -186,6 +187,16 @@ def _still_tested(old: Analysis, new: Analysis) -> Testing:
         is_alike = old.data is None and old.tree.root.summary.counts == new.tree.root.summary.counts
         is_fair = is_same and (is_alike or not isinstance(holdout, HoldShare))
     return replace(testing if is_same else Testing(), reused=testing.reused or not is_fair)
+
+
+def _recount_still_applies(old: Model, new: Model) -> bool:
+    """A frozen test speaks of the old classes, and perhaps of the column that chose its rows."""
+    held = old.testing.recounted
+    if isinstance(held, HoldValues | HoldAfter):
+        field = new.fields.get(held.column)
+        if field is None or field.kind != old.fields[held.column].kind:
+            return False
+    return held is not None and old.classes == new.classes
 
 
 def _still_valid(settings: Settings, table: Table) -> Settings:

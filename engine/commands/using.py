@@ -11,6 +11,7 @@ from engine.errors import UserError
 from engine.wording import counted
 
 if TYPE_CHECKING:
+    from engine.analysis import Analysis
     from engine.judging.known import Known
     from engine.judging.measures import Measures
     from engine.tree.model import Model
@@ -70,7 +71,8 @@ def evaluate(args: Namespace) -> None:
     from engine.judging.tallies import leaf_groups, tally
     from engine.splits.criterion import class_index
 
-    model = open_tree(args.tree).model
+    analysis = open_tree(args.tree)
+    model = analysis.model
     if args.positive is not None:
         if model.is_regression:
             raise UserError(
@@ -81,7 +83,7 @@ def evaluate(args: Namespace) -> None:
     known = known_rows(model, table)
     notes = [*table.notes, *known.notes, *score(model, table).notes]
     if args.held_back:
-        known = _held_back(model, known)
+        known = _held_back(analysis, known)
     elif table.name == model.source:
         advice = " Add --held-back to use only its test rows." if model.settings.holdout else ""
         notes.append(f"The tree was built on a file of this name, so new rows will do less well.{advice}")
@@ -93,15 +95,18 @@ def evaluate(args: Namespace) -> None:
         _print_for_people(model, found, f"the {rows} of {table.name}", notes)
 
 
-def _held_back(model: "Model", known: "Known") -> "Known":
+def _held_back(analysis: "Analysis", known: "Known") -> "Known":
+    from engine.judging.tallies import leaf_groups
     from engine.splits.holdout import held_back
     from engine.splits.settings import HoldFile
 
-    holdout = model.settings.holdout
+    model, holdout = analysis.model, analysis.settings.holdout
     if holdout is None or isinstance(holdout, HoldFile):
         raise UserError("This tree holds no rows of its own file back. Leave out --held-back.")
-    held = held_back(known.table, known.outcomes, known.rows, holdout)
-    if (~held).sum() != model.tree.root.summary.rows:
+    drawn = analysis.data.test_rows if analysis.data else None
+    held = held_back(known.table, known.outcomes, known.rows, holdout, drawn)
+    built = leaf_groups(model, known._replace(rows=known.rows[~held]))
+    if [len(rows) for rows in built] != [leaf.summary.rows for leaf in model.tree.leaves]:
         raise UserError(f"--held-back needs the very rows that the tree was built from, in “{model.source}”.")
     return known._replace(rows=known.rows[held])
 

@@ -135,10 +135,11 @@ def _importance(found: Judgement, paper: Paper) -> Picture:
 def _predicted_against_actual(found: Judgement, paper: Paper) -> Picture:
     """A tree predicts one amount for each leaf, so a leaf is one mark, and no row can be picked out."""
     colours, title = paper.palette, found.model.target.title
+    spreads = (
+        [(each.mean, each.mean) for each in found.tally] if found.spreads is None else found.spreads.tolist()
+    )
     marks = [
-        (entry, *((entry.mean,) * 2 if found.spreads is None else found.spreads[at]))
-        for at, entry in enumerate(found.tally)
-        if entry.counts[0]
+        (entry, low, high) for entry, (low, high) in zip(found.tally, spreads, strict=True) if entry.counts[0]
     ]
     values = [value for entry, low, high in marks for value in (entry.predicted, entry.mean, low, high)]
     across, up = (

@@ -75,9 +75,7 @@ class Judgement:
                 name = model.target.shown(self.positive)
                 remarks.append(f"It still shows where “{name}” is likelier (AUC {found.curves.auc:.2f}).")
         if not self.test:
-            why = (
-                "The test rows are still covered" if model.is_covered else "No rows are held back for testing"
-            )
+            why = "The test rows are still covered" if model.is_covered else "No rows are held back"
             remarks.append(f"{why}. Expect the tree to do less well on new rows.")
         elif model.testing.recounted and not model.changed_since_test:
             remarks.append("The test was made before the recount on all rows.")

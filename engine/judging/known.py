@@ -62,8 +62,8 @@ def known_rows(model: Model, table: Table) -> Known:
                     f"In “{table.name}”, {target.title} is {names}, but the tree knows only "
                     f"{quoted(model.classes)}. Spell the classes in the same way."
                 )
-            size = counted(int(strange.sum()), "row")
-            notes.append(f"Counted as wrong: {size} of a class that the tree never saw ({names}).")
+            wrong = counted(int(strange.sum()), "row")
+            notes.append(f"Counted as wrong: {wrong} of a class that the tree never saw ({names}).")
         target = structs.replace(target, values=(*model.classes, ""))
         column = Column(target, np.where(strange, len(model.classes), codes).astype(np.int32))
     if weight and weight not in table:

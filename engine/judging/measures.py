@@ -94,9 +94,8 @@ def prior_scale(model: Model) -> Floats:
     """What each class's weight is multiplied by under the priors."""
     root = model.tree.root.summary
     totals = np.array(root.totals)
-    return np.divide(
-        np.array(root.probabilities) * root.weight, totals, out=np.ones(len(totals)), where=totals > 0
-    )
+    likely = np.array(root.probabilities) * root.weight
+    return np.asarray(np.divide(likely, totals, out=np.ones(len(totals)), where=totals > 0))
 
 
 def measure(model: Model, tally: Tally) -> Measures:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.data.table import Rows, Table
-from engine.threads import CORES, WORTH_THREADS, spread
-from engine.tree.tree import Tree
+from engine.threads import spread
+from engine.tree.tree import ROOT, Node, Tree
 from engine.tree.walk import walk
+
+CROWN = 3  # levels; the branches beneath them are walked side by side
 
 
 class Placed(NamedTuple):
@@ -18,17 +20,26 @@ class Placed(NamedTuple):
 def place(tree: Tree, table: Table) -> Placed:
     positions = {leaf.id: position for position, leaf in enumerate(tree.leaves)}
     leaves = np.empty(len(table), np.int32)
+    strays: list[tuple[str, Rows]] = []
 
-    def send(rows: Rows) -> list[tuple[str, Rows]]:
-        strays = []
-        for node, own, unseen in walk(tree, table, rows):
-            if node.split is None:
+    def send(nodes: Tree | dict[int, Node], rows: Rows, top: int) -> list[tuple[int, Rows]]:
+        """Returns the rows that stopped short of a leaf."""
+        stopped = []
+        for node, own, unseen in walk(nodes, table, rows, top):
+            if node.id in positions:
                 leaves[own] = positions[node.id]
+            elif node.split is None:
+                stopped.append((node.id, own))
             elif len(unseen):
                 strays.append((node.split.column, unseen.copy()))
-        return strays
+        return stopped
 
-    runs = np.array_split(np.arange(len(table), dtype=np.int32), CORES if len(table) > WORTH_THREADS else 1)
-    strays = [each for found in spread(send, runs, len(table)) for each in found]
+    crown = {
+        at: tree[at].as_leaf() if depth == CROWN else tree[at]
+        for at, depth in tree.depths.items()
+        if depth <= CROWN
+    }
+    branches = send(crown, np.arange(len(table), dtype=np.int32), ROOT)
+    spread(lambda branch: send(tree, branch[1], branch[0]), branches, len(table))
     by_column = {name: [rows for column, rows in strays if column == name] for name in tree.columns}
     return Placed(leaves, {name: np.unique(np.concatenate(rows)) for name, rows in by_column.items() if rows})

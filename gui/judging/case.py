@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
@@ -62,9 +61,7 @@ class Case(Drawer):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__(bench)
         self._questions: dict[str, Question] = {}
-        self._form = QScrollArea(
-            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
+        self._form = QScrollArea(widgetResizable=True)
         self._answer, self._reason = Sentence("Answer", "heading"), Sentence("Reason")
         self._problem = Sentence("Problem", "warning")
         clear = row(button("Clear the form", self._clear, "link"), STRETCH)

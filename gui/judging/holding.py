@@ -58,8 +58,12 @@ class HoldDialog(FormDialog):
         grid = QGridLayout()
         grid.setSpacing(12)
         grid.setColumnStretch(1, 1)
-        pages = {HoldShare: self._share_page(), HoldValues: self._values_page()}
-        pages |= {HoldAfter: self._after_page(), HoldFile: self._file_page()}
+        pages: dict[type, QWidget] = {
+            HoldShare: self._share_page(),
+            HoldValues: self._values_page(),
+            HoldAfter: self._after_page(),
+            HoldFile: self._file_page(),
+        }
         for line, (kind, way) in enumerate(self._ways.items()):
             way.setMinimumHeight(30)
             way.toggled.connect(self.problem.hide)

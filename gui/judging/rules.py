@@ -75,7 +75,8 @@ class Rules(Drawer):
         super().__init__(bench)
         self._leaves, self._is_following = Leaves(self), False
         self._basis, self._interest = ElidedLabel("muted"), InterestChooser(self.workspace)
-        self._view = view = QTableView(showGrid=False, alternatingRowColors=True)
+        self._view = view = QTableView(showGrid=False)
+        view.setAlternatingRowColors(True)
         view.setAccessibleName("Leaves")
         view.setModel(self._leaves)
         view.setStyleSheet(STYLE)

@@ -182,6 +182,7 @@ def test_apply_offers_the_other_sheets(user, tmp_path):
     user.show(split(penguins(), 1))
     user.will_choose(new)
     user.trigger("apply_tree")
+    user.settle()
     user.qtbot.keyClicks(user.find("Sheet"), "N")
     user.settle()
     assert user.find("Predictions").text() == "1 row. The tree predicts “Gentoo” for 1."

@@ -9,13 +9,14 @@ import pytest
 
 from engine import edits, files
 from engine.analysis import start
+from engine.automatic import auto_grow
 from engine.cli import run
 from engine.errors import UserError
 from engine.export.sheet import SHEET_ROWS, write_rows
 from engine.judging.case import OTHER, try_case
 from engine.judging.checking import uncover
 from engine.judging.judgement import judge
-from engine.splits.settings import HoldShare, Settings
+from engine.splits.settings import HoldShare, Limits, Settings
 from engine.tree.predict import place
 from tests.tables import PENGUINS, penguins, split, table_of
 
@@ -137,12 +138,18 @@ def test_evaluate_gives_null_for_what_one_class_cannot_show(tree, tmp_path, caps
     assert "(never seen)" in capsys.readouterr().out
 
 
-def test_rows_are_placed_alike_on_one_thread_and_on_several():
-    x = np.where(np.arange(120_000) % 1000 == 0, np.nan, np.arange(120_000) % 7)
-    tree = split(start(table_of(x=[1, 2, 5], y=["a", "a", "b"]), Settings(target="y")), 1).tree
-    leaves, unseen = place(tree, table_of(x=x))
-    assert np.array_equal(leaves, x > tree.root.split.cuts[0])
-    assert np.array_equal(unseen["x"], np.flatnonzero(np.isnan(x)))
+def test_a_deep_tree_places_many_rows_as_it_counted_them():
+    random = np.random.default_rng(0)
+    x, y = random.integers(0, 64, 60_000), random.choice(["a", "b"], 60_000).tolist()
+    analysis = start(table_of(x=x, y=y), Settings(target="y"))
+    tree = auto_grow(analysis, 1, Limits(max_depth=6, prune=False)).analysis.tree
+    assert np.bincount(place(tree, analysis.table).leaves).tolist() == [
+        leaf.summary.rows for leaf in tree.leaves
+    ]
+    blanks = np.arange(0, len(x), 1000)
+    assert np.array_equal(
+        place(tree, table_of(x=np.where(np.isin(range(len(x)), blanks), np.nan, x))).unseen["x"], blanks
+    )
 
 
 def test_a_case_goes_as_far_as_its_answers(tree):
