@@ -19,7 +19,7 @@ MOST_EXPANSION = 20
 STEP = 1 << 23
 
 
-def write(parts: Mapping[str, bytes], path: Path, progress: Progress = silent) -> None:
+def write(parts: Mapping[str, bytes | memoryview], path: Path, progress: Progress = silent) -> None:
     total, done = sum(map(len, parts.values())), 0
     with writing(path) as file, ZipFile(file, "w") as archive:
         for name, content in parts.items():

@@ -58,9 +58,10 @@ def tables_of(analysis: Analysis) -> dict[TableName, Table]:
     return {"table": sample.table, "test-table": sample.test_table}
 
 
-def table_parts(analysis: Analysis, progress: Progress = silent) -> Parts:
+def table_parts(analysis: Analysis, progress: Progress = silent) -> dict[str, bytes | memoryview]:
     """The large parts, which no edit of the tree changes."""
-    parts, tables = {}, tables_of(analysis)
+    parts: dict[str, bytes | memoryview] = {}
+    tables = tables_of(analysis)
     for index, (name, table) in enumerate(tables.items()):
         info, values, cells = store_table(
             table, part(progress, index / len(tables), (index + 1) / len(tables))
@@ -85,6 +86,13 @@ def work_parts(project: Project) -> Parts:
         "project.json": msgspec.json.format(strict_json.encode(saved)),
         "tree.json": tree_json.encode(analysis.model),
     }
+    try:
+        tree_json.decode(parts["tree.json"])
+    except (
+        ValueError,
+        msgspec.MsgspecError,
+    ) as fault:  # a file that opens is never replaced by one that won't
+        raise UserError(f"This tree wouldn't open again ({fault}). Undo your last change.") from fault
     if analysis.data and isinstance(analysis.settings.holdout, HoldShare):
         # A seed draws the same rows only under the same numpy.
         sink = pa.BufferOutputStream()

@@ -117,8 +117,8 @@ class Document(QObject):
         self._bench.jobs.finish("save")
         if not self.is_modified:
             return True
-        question = f"Your changes to “{self.name}” aren't saved."
-        answer = prompts.ask(self._bench.shell, question, ["Save", "Discard them"])
+        question = f"Your latest work on the tree in this window ({self.name}) isn't saved."
+        answer = prompts.ask(self._bench.shell, question, ["Save", "Discard it"])
         if answer != "Save":
             return answer is not None
         self.save()

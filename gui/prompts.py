@@ -37,8 +37,10 @@ def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str | None:
         box.addButton(plain_caption(answer), QMessageBox.ButtonRole.AcceptRole): answer for answer in answers
     }
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    box.setDefaultButton(next(iter(buttons)))
-    box.defaultButton().setProperty("look", "primary")
+    first = next(iter(buttons))
+    first.setProperty("look", "primary")
+    first.style().polish(first)
+    box.setDefaultButton(first)
     box.exec()
     box.deleteLater()
     return next((answer for button, answer in buttons.items() if button is box.clickedButton()), None)

@@ -22,6 +22,7 @@ def files() -> list[Path]:
 def remember(path: Path) -> None:
     path = path.resolve()
     if not path.is_relative_to(resources.FOLDER.resolve()):
+        QSettings().setValue("folder", str(path.parent))  # where the file dialogs start
         QSettings().setValue("recent", [*map(str, dict.fromkeys([path, *files()]))][:MOST])
 
 

@@ -123,6 +123,7 @@ class Changes(QDialog):
     def _table(self, title: str, cells: Cells) -> QTableView:
         view = QTableView(showGrid=False, wordWrap=False)
         view.setTabKeyNavigation(False)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # rules differ most at their ends
         view.setAccessibleName(title)
         view.setModel(TextModel(view, cells))
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -58,6 +58,9 @@ def _check_settings(model: Model) -> None:
         _field(model, settings.weight)
     if isinstance(holdout := settings.holdout, HoldValues | HoldAfter):
         _check_use(_field(model, holdout.column), (holdout.cut,) if isinstance(holdout, HoldAfter) else None)
+    # Since a recount, the column that chose its test rows may have gone, or changed its kind.
+    if isinstance(former := model.testing.recounted, HoldAfter) and former.column in model.fields:
+        _check_dates(model.fields[former.column], (former.cut,))
     for name, choices in model.recipe.columns.items():
         require(all(low < high for low, high in pairwise(choices.cuts)), f"the cuts of “{name}” don't rise")
 
@@ -70,8 +73,12 @@ def _field(model: Model, name: str) -> Field:
 def _check_use(field: Field, cuts: tuple[float, ...] | None) -> None:
     """A column is used either by its cuts or, where those are None, by its values."""
     require((field.kind == "category") == (cuts is None), f"“{field.name}” is not that kind of column")
+    _check_dates(field, cuts or ())
+
+
+def _check_dates(field: Field, cuts: tuple[float, ...]) -> None:
     if field.kind == "date":
-        require(all(EARLIEST <= cut < LATEST for cut in cuts or ()), "a date is outside the calendar")
+        require(all(EARLIEST <= cut < LATEST for cut in cuts), "a date is outside the calendar")
 
 
 def _check_node(model: Model, node: Node) -> None:

@@ -14,10 +14,11 @@ from random import Random
 
 from engine import archive, files, project
 from engine.errors import UserError
-from engine.export.formats import FORMATS
+from engine.export.formats import FORMATS, format_for
 from engine.export.scored import score
 from engine.judging.judgement import judge
 from engine.judging.other_files import read_to_score
+from engine.progress import silent
 from engine.refresh import refresh
 from engine.splits.ranking import rank
 from tests.projects import random_project
@@ -91,10 +92,14 @@ def mutated(original, random, folder):
 
 def use(analysis, table, random, folder):
     """A use may be refused, as when a renamed column isn't in the table."""
-    model, kind = analysis.model, random.choice(FORMATS)
+
+    def export(kind):
+        kind.draft(analysis).save(folder / f"out{kind.suffix}", silent)
+
+    model = analysis.model
     uses = [
-        lambda: FORMATS[1].write(analysis, folder / "out.svg"),
-        lambda: kind.write(analysis, folder / f"out{kind.suffix}"),
+        lambda: export(format_for(folder / "out.svg")),
+        lambda: export(random.choice(FORMATS)),
         lambda: score(model, read_to_score(model, table)).write(folder / "out.csv", True),
         lambda: judge(analysis, with_rival=False).figures(),
         lambda: refresh(analysis, table),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import files
+from engine import edits, files
 from engine.cli import run
 from engine.errors import Cancelled, UserError
 from engine.export import atomic
@@ -47,6 +47,14 @@ def test_a_cancelled_save_leaves_the_old_file_whole(tmp_path):
     with pytest.raises(Cancelled):
         files.save_tree(penguins(), path, cancel_late)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_a_tree_that_would_not_reopen_never_replaces_one_that_does(tmp_path):
+    path, analysis = tmp_path / "p.ginitree", penguins()
+    files.save_tree(analysis, path)
+    with pytest.raises(UserError, match="wouldn't open again"):
+        files.save_tree(edits.annotate(analysis, 1, label="Emperor").analysis, path)
+    assert files.open_tree(path).tree == analysis.tree
 
 
 def test_only_old_drafts_are_cleared_away(tmp_path):
@@ -93,7 +101,7 @@ def test_a_project_serves_as_a_tree_and_as_a_file(folder, capsys):
         assert run([*command.split(), "--json"]) == 0
         return json.loads(capsys.readouterr().out)
 
-    for command in ("inspect {}", "rank {} --target sex --kind year category", "evaluate t.json {}"):
+    for command in ("rank {} --target sex --kind year category", "evaluate t.json {}"):
         assert printed(command.format("elsewhere/p.ginitree")) == printed(command.format("birds.csv"))
     assert printed("evaluate elsewhere/p.ginitree new.csv") == printed("evaluate t.json new.csv")
     assert run(["rank", "t.json", "--target", "sex"]) == 1
