@@ -2,24 +2,22 @@
 
 import csv
 import io
-from contextlib import suppress
-from datetime import datetime
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.csv import WriteOptions, write_csv
 
-from engine.data.columns import typed_columns
-from engine.data.grid import Grid, Source, Texts, matches, plain, single, trimmed
-from engine.data.origin import Origin
-from engine.data.recipe import Choices, Recipe
+from engine.data.grid import Floats, Texts, matches, plain, single
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.export.atomic import writing
+from engine.export.cell_kinds import FIGURES, days_in, is_text, numbers_in
 from engine.progress import Progress, silent
 from engine.threads import CORES, spread
 
@@ -27,12 +25,12 @@ KINDS = {".xlsx": "Excel workbook", ".csv": "CSV file"}
 SHEET_ROWS, SHEET_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
 CELLS_AT_ONCE = 500_000
 
-FIGURES = r"((\d{1,3}([., '’\x{a0}\x{202f}]\d{3})+|\d+)([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
-NUMBER = rf"^[-+]?{FIGURES}$"
 HARMLESS = rf"^\s*[-+](\p{{Sc}}?{FIGURES} ?[%\p{{Sc}}]?)?\s*$"  # a signed amount, or a lone sign
 FORMULA = r"^\s*[-+=@]"
-WHOLE_NUMBER = r"^(0|-?[1-9]\d{0,14})?$"
-ISO_DATE = r"^(19[1-9]|[2-9]\d\d)\d-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?$"
+SPECIAL = "[<>&\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_"
+
+SHEET, EMPTY_CELL = "xl/worksheets/sheet1.xml", "<c/>"
+STYLES = ({"bold": True, "bottom": 1}, {"num_format": "yyyy-mm-dd"}, {"num_format": "yyyy-mm-dd hh:mm:ss"})
 
 
 def check_fits(path: Path, rows: int, columns: int) -> None:
@@ -57,14 +55,9 @@ def write_rows(
             _write_workbook(cells, file, progress, read_as)
 
 
-def _is_text(column: Any) -> bool:
-    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
-
-
 def defused(texts: Texts) -> Texts:
     """With the apostrophe by which spreadsheets know text."""
-    if not _is_text(texts):
+    if not is_text(texts):
         return texts
     if pa.types.is_dictionary(texts.type) and len(texts.dictionary) < len(texts):
         return defused(texts.dictionary).take(texts.indices)
@@ -84,87 +77,117 @@ def clipboard_text(cells: pa.Table) -> str:
     return text.getvalue()
 
 
-def _write_csv(cells: pa.Table, file: BinaryIO, progress: Progress) -> None:
-    names = defused(pa.array(cells.column_names, pa.string())).to_pylist()
+def _in_blocks(cells: pa.Table, encode: Callable[[int, list[Any]], Any], progress: Progress) -> Iterator[Any]:
+    """`encode` gets a block's first row and its columns. Even a table without rows has one block."""
     step = CELLS_AT_ONCE // cells.num_columns
-
-    def encoded(start: int) -> Any:
-        block, sink = cells.slice(start, step), pa.BufferOutputStream()
-        columns = [defused(single(column)) for column in block.columns]
-        write_csv(pa.table(columns, names=names), sink, WriteOptions(include_header=start == 0))
-        return sink.getvalue()
-
-    file.write("".encode("utf-8-sig"))  # without this mark, Excel garbles accents
     starts = range(0, max(cells.num_rows, 1), step)
     for first in range(0, len(starts), CORES):
         progress(first / len(starts))
-        file.writelines(spread(encoded, starts[first : first + CORES], cells.num_rows))
+        yield from spread(
+            lambda start: encode(start, [*map(single, cells.slice(start, step).columns)]),
+            starts[first : first + CORES],
+            cells.num_rows,
+        )
 
 
-def _numbers(cells: pa.Table, read_as: Table | None) -> dict[int, Any]:
-    """For the text columns that hold numbers, each cell's value, or NaN where it is to stay as typed."""
-    texts = {at: plain(single(each)).fill_null("") for at, each in enumerate(cells.columns) if _is_text(each)}
-    if not texts or not cells.num_rows:
-        return {}
-    names, recipe, source = tuple(map(str, texts)), Recipe(), Source()
-    if read_as is not None:
-        known = {column.name: column.field for column in read_as.columns}
-        marks = {str(at): known[name].decimal for at, name in enumerate(cells.column_names) if name in known}
-        choices = {name: Choices(decimal=mark) for name, mark in marks.items() if mark}
-        recipe = Recipe(decimal=read_as.recipe.decimal, columns=choices)
-        source = Source(separator=read_as.raw.grid.source.separator)
-    rows = np.arange(cells.num_rows, dtype=np.int32)
-    origin = Origin(Grid(tuple(texts.values()), source), names, tuple(range(len(names))), rows, (), {})
-    columns, _ = typed_columns(origin, {name: at for at, name in enumerate(names)}, recipe, {}, silent)
-    found = {}
-    for (at, own), column in zip(texts.items(), columns, strict=True):
-        if column.field.kind == "number":
-            found[at] = np.where(matches(trimmed(own), NUMBER), column.data, np.nan)
-        elif matches(own, WHOLE_NUMBER).all():
-            found[at] = pc.if_else(pc.equal(own, ""), "nan", own).cast(pa.float64()).to_numpy()
-    return found
+def _write_csv(cells: pa.Table, file: BinaryIO, progress: Progress) -> None:
+    names = defused(pa.array(cells.column_names, pa.string())).to_pylist()
 
+    def encode(start: int, columns: list[Any]) -> Any:
+        sink = pa.BufferOutputStream()
+        write_csv(pa.table([*map(defused, columns)], names), sink, WriteOptions(include_header=start == 0))
+        return sink.getvalue()
 
-def _values(column: Any, numbers: Any) -> list[Any]:
-    values: list[Any] = column.to_pylist()
-    if numbers is not None:
-        pairs = zip(numbers.tolist(), values, strict=True)
-        return [number if number == number else text for number, text in pairs]
-    if _is_text(column):
-        for row in np.flatnonzero(matches(column.fill_null(""), ISO_DATE)):
-            with suppress(ValueError):  # no such day, so it stays text
-                values[row] = datetime.fromisoformat(values[row])
-    return values
+    file.write("".encode("utf-8-sig"))  # without this mark, Excel garbles accents
+    file.writelines(_in_blocks(cells, encode, progress))
 
 
 def _write_workbook(cells: pa.Table, file: BinaryIO, progress: Progress, read_as: Table | None) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
+    """XlsxWriter makes the empty workbook. Arrow writes the rows into it, many times faster."""
+    numbers, empty = numbers_in(cells, read_as), ZipFile(_empty_workbook(cells))
+    before, styled, after = re.split("(?<=<sheetData>)|(?=</sheetData>)", empty.read(SHEET).decode())
+    bold, day, moment = re.findall(r' s="\d+"', styled)
+    heading = _text_cells(pa.array(cells.column_names, pa.string()), bold).to_pylist()
 
-    numbers, step = _numbers(cells, read_as), max(1, CELLS_AT_ONCE // 20 // cells.num_columns)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        sheet = _headed_sheet(book, cells)
-        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{time}"}) for time in ("", " hh:mm:ss"))
-        for start in range(0, cells.num_rows, step):
-            progress(0.9 * start / cells.num_rows)
-            columns = [
-                _values(plain(single(each)), numbers[at][start : start + step] if at in numbers else None)
-                for at, each in enumerate(cells.slice(start, step).columns)
-            ]
-            for row, values in enumerate(zip(*columns, strict=True), start + 1):
-                for at, value in enumerate(values):
-                    if isinstance(value, float | int):
-                        sheet.write_number(row, at, value)
-                    elif isinstance(value, datetime):
-                        has_time = value.hour or value.minute or value.second
-                        sheet.write_datetime(row, at, value, moment if has_time else day)
-                    elif value:
-                        _write_text(sheet, row, at, value)
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+    def encode(start: int, columns: list[Any]) -> Any:
+        parts = []
+        for at, column in enumerate(map(plain, columns)):
+            if not is_text(column):
+                parts.append(
+                    _number_cells(column.cast(pa.float64()).to_numpy(zero_copy_only=False), EMPTY_CELL)
+                )
+            elif at in numbers:
+                values = numbers[at][start : start + len(column)]
+                parts.append(_number_cells(values, _text_cells(pc.if_else(np.isnan(values), column, ""))))
+            else:
+                days = days_in(column := column.fill_null(""))
+                parts.append(
+                    _number_cells(days, _text_cells(column), moment if (days % 1 > 0).any() else day)
+                )
+        places = pa.array(np.arange(len(columns[0])) + start + 2).cast(pa.string())
+        rows = _joined('<row r="', places, '">', *parts, "</row>")
+        return pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "")[0].as_buffer()
+
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book:
+        for name in empty.namelist():
+            if name != SHEET:
+                book.writestr(name, empty.read(name))
+        with book.open(
+            SHEET, "w", force_zip64=cells.nbytes + 60 * cells.num_rows * cells.num_columns > 1e9
+        ) as sheet:
+            extent = re.findall('<autoFilter (ref="[^"]*")', after)[0]
+            before = re.sub("<dimension [^>]*>", f"<dimension {extent}/>", before)
+            sheet.write(f'{before}<row r="1">{"".join(heading)}</row>'.encode())
+            sheet.writelines(_in_blocks(cells, encode, progress))
+            sheet.write(after.encode())
+
+
+def _empty_workbook(cells: pa.Table) -> io.BytesIO:
+    """Its only cells show the styles of a heading, a day and a moment."""
+    from xlsxwriter import Workbook
+
+    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Rows")
+        for at, style in enumerate(STYLES):
+            sheet.write_blank(0, at, None, book.add_format(style))
+        for at, (name, column) in enumerate(zip(cells.column_names, cells.slice(0, 50).columns, strict=True)):
+            longest = max(map(len, map(str, column.to_pylist())), default=0) if is_text(column) else 8
+            sheet.set_column(at, at, min(max(len(name) + 4, longest + 2), 50))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, cells.num_rows, cells.num_columns - 1)
+    return content
+
+
+def _joined(*parts: Any) -> Texts:
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def _number_cells(values: Floats, otherwise: Any, style: str = "") -> Texts:
+    is_number = np.isfinite(values)
+    if not is_number.any() and not isinstance(otherwise, str):
+        return otherwise
+    return pc.if_else(
+        is_number, _joined(f"<c{style}><v>", pa.array(values).cast(pa.string()), "</v></c>"), otherwise
+    )
+
+
+def _text_cells(texts: Texts, style: str = "") -> Texts:
+    texts = texts.cast(pa.string()).fill_null("")
+    if (pc.max(pc.utf8_length(texts)).as_py() or 0) > LONGEST_CELL:
+        raise UserError(
+            f"A cell is longer than the {LONGEST_CELL:,} characters that Excel allows. Save the rows as CSV."
+        )
+    if (special := matches(texts, SPECIAL)).any():
+        escaped = (re.sub(SPECIAL, _escape, text) for text in texts.filter(special).to_pylist())
+        texts = pc.replace_with_mask(texts, special, pa.array(escaped, pa.string()))
+    filled = _joined(f'<c{style} t="inlineStr"><is><t xml:space="preserve">', texts, "</t></is></c>")
+    return pc.if_else(pc.equal(texts, ""), EMPTY_CELL, filled)
+
+
+def _escape(found: re.Match[str]) -> str:
+    """XML can't hold control characters, so Excel spells them _x0001_, and escapes such a spelling."""
+    first, rest = ord(found[0][0]), found[0][1:]
+    return f"&#{first};" if found[0] in "<>&\r" else f"_x{first:04X}_{rest}"
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
@@ -177,14 +200,3 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
         sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
     else:
         sheet.write_string(row, column, text, style)
-
-
-def _headed_sheet(book: Any, cells: pa.Table) -> Any:
-    sheet, bold = book.add_worksheet("Rows"), book.add_format({"bold": True, "bottom": 1})
-    for at, (name, column) in enumerate(zip(cells.column_names, cells.slice(0, 50).columns, strict=True)):
-        longest = max(map(len, map(str, column.to_pylist())), default=0) if _is_text(column) else 8
-        sheet.set_column(at, at, min(max(len(name) + 4, longest + 2), 50))
-        _write_text(sheet, 0, at, name, bold)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, cells.num_rows, cells.num_columns - 1)
-    return sheet

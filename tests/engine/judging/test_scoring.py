@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pyarrow as pa
 import pytest
+from python_calamine import CalamineWorkbook
 
 from engine import edits, files
 from engine.analysis import start
@@ -66,6 +67,22 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
         "flag": [0, 1, None] * 3,
         "day": [datetime(2024, 2, 29), "2023-02-29", None] * 3,
     }
+
+
+def test_any_text_comes_back_from_a_workbook_as_it_was(tmp_path):
+    texts = ["R&D <b>", "a\x01b", "two\nlines", "_x0041_", " padded ", "東京", "2024-01-02 13:30:00"]
+    write_rows(pa.table({"a & b": texts, "n": np.arange(7) / 3}), path := tmp_path / "rows.xlsx")
+    header, *rows = (
+        CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    )
+    assert header == ["a & b", "n"]
+    assert [(str(text), number) for text, number in rows] == list(zip(texts, np.arange(7) / 3, strict=True))
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx"])
+def test_no_rows_still_give_the_headings(name, tmp_path):
+    write_rows(pa.table({"a": pa.array([], pa.string())}), tmp_path / name)
+    assert cells_of(tmp_path / name) == [["a"]]
 
 
 def test_too_much_for_a_sheet_is_a_message_and_no_file(tmp_path):
