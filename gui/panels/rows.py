@@ -61,7 +61,7 @@ class RowsPanel(QWidget):
         self._model = RowsModel(self)
         self._unsorted = NO_ROWS
         self._heading = ElidedLabel("muted")
-        self._view = QTableView(wordWrap=False, showGrid=False, alternatingRowColors=True)
+        self._view = QTableView(wordWrap=False, alternatingRowColors=True)
         self._view.setAccessibleName("Rows")
         self._view.setModel(self._model)
         self._view.setTabKeyNavigation(False)
