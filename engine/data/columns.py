@@ -70,7 +70,7 @@ def _column(draft: Draft, evidence: Evidence, recipe: Recipe) -> Column:
     if parsed:
         draft.blank |= draft.marked
         first = convention(draft, parsed, evidence, recipe)
-        values = parsed.values(first is not False)
+        values = parsed.values(first is None or first)
         if first is not None and draft.kind != "category":
             details |= as_choice(parsed.kind, first)
     elif draft.marked.any():

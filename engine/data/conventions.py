@@ -47,55 +47,56 @@ def as_choice(kind: str, first: bool) -> dict[str, object]:
 
 
 def convention(draft: Draft, parsed: Parsed, evidence: Evidence, recipe: Recipe) -> bool | None:
-    """Whether the column follows the first convention, or None if nothing in it depends on that.
+    """Whether the column follows the first convention, or None if nothing in it shows or needs one.
     A note or a question is added where its own values leave room for doubt."""
-    own, is_mixed = parsed.settled(), all(parsed.votes)
-    chosen = _stated(parsed.kind, draft.choices)
+    own, chosen = parsed.settled(), _stated(parsed.kind, draft.choices)
     if chosen is not None and not draft.like:
         return chosen
     if not parsed.ambiguous.any():
         return own
     index = int(parsed.ambiguous.argmax())
     example = draft.cells.texts[index].as_py()
-    # A workbook's own numbers reach us with a point, whatever its typed-in text has.
-    may_be_stored = evidence.source.separator is None and parsed.kind == "number" and "." in example
-    if own is not None and not is_mixed and (own or not may_be_stored):
+    has_point = parsed.kind == "number" and "." in example
+    # A workbook's own numbers reach us with a point, whatever mark its typed-in text has.
+    if has_point and evidence.source.separator is None:
+        if not parsed.votes[1]:
+            return True
+        first, in_doubt = own is True or parsed.votes[1] < int(parsed.ambiguous.sum()), True
+    elif own is not None and not all(parsed.votes):
         return own
-    for stated in (_stated(parsed.kind, draft.like), chosen, _stated(parsed.kind, recipe)):
-        if stated is not None and not (may_be_stored and draft.like):
-            return stated or (may_be_stored and own is None)
-
-    others = evidence.shown[parsed.kind]
-    is_european = evidence.source.separator == ";" or evidence.shown["number"] == {False}
-    if own is not None:
-        first, in_doubt = own or (may_be_stored and parsed.votes[1] < parsed.ambiguous.sum()), True
-    elif may_be_stored:
-        return True
-    elif len(others) == 1:
-        first, in_doubt = True in others, False
-    elif parsed.kind == "date":
-        first, in_doubt = is_european or "." in example[:6], True
     else:
-        first, in_doubt = not is_european or "." in example, is_european or "," in example or bool(others)
-    if parsed.kind == "number" and first and "." in example and not in_doubt:
-        return True
+        for stated in (_stated(parsed.kind, draft.like), chosen, _stated(parsed.kind, recipe)):
+            if stated is not None:
+                return stated
+        first, in_doubt = (own, True) if own is not None else _guess(parsed.kind, example, evidence)
 
-    def meaning(way: bool) -> str:
-        value = (parsed.first if way else parsed.second)[index]
-        if parsed.kind == "date":
-            day = EPOCH + timedelta(seconds=value)
-            return f"{day.day} {MONTHS[day.month - 1].split()[0].title()} {day.year}"
-        return exact(value)
-
-    text = f"In “{draft.name}”, “{example}” is read as {meaning(first)}"
+    usual, other = _meaning(parsed, index, first), _meaning(parsed, index, not first)
+    text = f"In “{draft.name}”, “{example}” is read as {usual}"
     if in_doubt:
         answers = tuple(
-            Answer(meaning(way), recipe.with_column(draft.name, **as_choice(parsed.kind, way)))
-            for way in (first, not first)
+            Answer(meaning, recipe.with_column(draft.name, **as_choice(parsed.kind, way)))
+            for meaning, way in ((usual, first), (other, not first))
         )
-        draft.remarks.append(
-            Question(f"{text}, but it could mean {meaning(not first)}.", answers, draft.name)
-        )
-    else:
+        draft.remarks.append(Question(f"{text}, but it could mean {other}.", answers, draft.name))
+    elif not (has_point and first):
         draft.remarks.append(f"{text}, like the other columns.")
     return first
+
+
+def _guess(kind: str, example: str, evidence: Evidence) -> tuple[bool, bool]:
+    """The likelier convention for a column that shows none, and whether that is in doubt."""
+    others = evidence.shown[kind]
+    if len(others) == 1:
+        return True in others, False
+    is_european = evidence.source.separator == ";" or evidence.shown["number"] == {False}
+    if kind == "date":
+        return is_european or "." in example[:6], True
+    return not is_european or "." in example, is_european or "," in example or bool(others)
+
+
+def _meaning(parsed: Parsed, index: int, first: bool) -> str:
+    value = (parsed.first if first else parsed.second)[index]
+    if parsed.kind == "number":
+        return exact(value)
+    day = EPOCH + timedelta(seconds=value)
+    return f"{day.day} {MONTHS[day.month - 1].split()[0].title()} {day.year}"

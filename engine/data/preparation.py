@@ -1,49 +1,24 @@
-"""Keeps the rows that meet the user's conditions, and puts all preparation into words."""
+"""Keeps the rows that meet the user's conditions."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from engine.data.recipe import Recipe, RowFilter
-from engine.data.remarks import quoted
+from engine.data.recipe import RowFilter
 from engine.data.table import BLANK, Column, match
 from engine.data.typed import typed_value
 from engine.errors import UserError
-from engine.wording import exact, listed
+from engine.wording import listed
 
 COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 
 
 def filter_text(condition: RowFilter) -> str:
     return f"{condition.column} {condition.test} {listed(condition.values, 'or')}".strip()
-
-
-def preparation_text(recipe: Recipe) -> list[str]:
-    """A sentence for each step that changed the data, for exports to name."""
-    steps = [f"Only rows where {' and '.join(map(filter_text, recipe.filters))}."] if recipe.filters else []
-    if recipe.blanks:
-        steps.append(f"{quoted(recipe.blanks, 10)} read as missing in every column.")
-    return steps + [step for name in recipe.columns for step in _column_steps(name, recipe)]
-
-
-def _column_steps(name: str, recipe: Recipe) -> Iterator[str]:
-    choices = recipe.choices(name)
-    if choices.blanks:
-        yield f"{name}: {quoted(choices.blanks, 10)} read as missing."
-    if choices.cuts:
-        yield f"{name}: cut into classes at {listed([exact(cut) for cut in sorted(choices.cuts)])}."
-    for merged in dict.fromkeys(choices.merges.values()):
-        values = [value for value, each in choices.merges.items() if each == merged]
-        yield f"{name}: {quoted(values, 10)} merged into “{merged}”."
-    if choices.label:
-        yield f"{name} is shown as “{choices.label}”."
-    if choices.value_labels:
-        pairs = [f"“{value}” as “{label}”" for value, label in choices.value_labels.items()]
-        yield f"{name}: shows {listed(pairs)}."
 
 
 def passes(column: Column, condition: RowFilter) -> NDArray[np.bool_]:

@@ -88,15 +88,6 @@ def retyped(table: Table, recipe: Recipe, progress: Progress = silent) -> Table:
     return _table(origin, remarks, table.name, table.path, _about(recipe, origin.names), like, progress)
 
 
-def retyped_like(table: Table, recipe: Recipe, fields: Iterable[Field], progress: Progress = silent) -> Table:
-    """A table from `read_like`, for a tree whose recipe and fields have changed."""
-    like = {field.name: field for field in fields}
-    found = {name: match(name, table.raw.names) for name in like}
-    wanted = {name: table.raw.names.index(theirs) for name, theirs in found.items() if theirs}
-    recipe = _for_new_file(recipe, table.recipe).changed(filters=())
-    return _typed(table.raw, [], table.name, table.path, recipe, wanted, like, progress)
-
-
 def read_like(
     path: Path,
     recipe: Recipe,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from engine import edits
-from engine.data.read import read_pasted, retyped_like
+from engine.data.read import read_pasted
 from engine.data.recipe import Recipe
 from engine.data.table import Table
 from engine.edits import Edited
@@ -43,11 +43,7 @@ def prepare_table(bench: "Workbench") -> None:
     def finish(table: Table, settings: Settings, progress: Progress) -> Edited:
         if table is analysis.table and settings == analysis.settings:
             return Edited(analysis)
-        if test_table := analysis.sample.test_table:
-            test_table = retyped_like(
-                test_table, table.recipe, [each.field for each in table.columns], progress
-            )
-        return edits.reanalyse(analysis, settings, table, test_table, progress)
+        return edits.reanalyse(analysis, settings, table, progress=progress)
 
     def show(first: Reading) -> None:
         commit = partial(bench.workspace.commit, "prepare the table")

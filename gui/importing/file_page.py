@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.data.encodings import ENCODINGS, encoding_name
@@ -58,7 +59,7 @@ class FilePage(QWidget):
         self.setLayout(column(self._form, self._keep, STRETCH, spacing=12, margin=14))
         plan.changed.connect(self._refresh)
 
-    def showEvent(self, event: Any) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _change(self, **changes: Any) -> None:

@@ -117,6 +117,14 @@ def test_a_workbooks_cells(workbook, texts):
     assert cells["sum"][1] == ""
 
 
+@pytest.mark.parametrize(
+    ("cells", "value"), [(["43.113", "1.200,5", "2,5"], "43113"), ([1.234, 2.345, "1,5"], "1.234")]
+)
+def test_a_workbook_with_typed_decimal_commas_is_asked_about(workbook, texts, cells, value):
+    table = read_table(workbook(data=[["x", "y"], *([cell, "A"] for cell in cells)]))
+    assert texts(table)["x"][0] == table.questions[0].answers[0].label == value
+
+
 def test_the_first_visible_sheet_with_a_table_is_read(workbook):
     path = workbook(
         hidden=["old"],

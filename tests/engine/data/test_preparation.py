@@ -9,7 +9,6 @@ import resources
 from engine.commands.reading import add_reading_options, recipe_from
 from engine.data.advice import giveaways, likely_target
 from engine.data.field import Field
-from engine.data.preparation import preparation_text
 from engine.data.read import MissingColumns, read_like, read_newer, read_table, retyped
 from engine.data.recipe import Recipe, RowFilter
 from engine.data.store import TableInfo, load_table, store_table
@@ -40,7 +39,6 @@ def test_merged_and_named_classes(read, texts):
     field = table["grade"].field
     assert texts(table)["grade"] == ["0", "ill", "ill", "ill"]
     assert (field.shown("0"), field.spellings) == ("well", {"ill": ("1", "2", "4")})
-    assert preparation_text(table.recipe)[0] == "grade: “1”, “2”, “3”, “4” merged into “ill”."
 
 
 def test_cut_classes_and_order(read, texts):
