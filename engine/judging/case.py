@@ -12,7 +12,7 @@ from engine.splits.routing import route
 from engine.splits.split import GroupSplit
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from engine.wording import amount, counted, percent, prediction_text, rule
+from engine.wording import amount, counted, listed, percent, prediction_text, rule
 
 OTHER = "\0"  # stands for any category that no split names
 MOST_CLASSES = 5
@@ -75,6 +75,8 @@ def _figures(model: Model, node: Node) -> str:
         return f"{where}, the mean is {amount(summary.mean)} (SD {amount(summary.spread)})."
     likeliest = sorted(zip(summary.probabilities, model.classes, strict=True), key=lambda pair: -pair[0])
     shares = [
-        f"{model.target.shown(name)} {percent(share)}" for share, name in likeliest[:MOST_CLASSES] if share
+        f"{percent(share)} are “{model.target.shown(name)}”"
+        for share, name in likeliest[:MOST_CLASSES]
+        if share
     ]
-    return f"{where}: {', '.join(shares)}."
+    return f"{where}, {listed(shares)}."

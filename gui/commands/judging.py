@@ -1,6 +1,6 @@
 """Judging and using the tree."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from engine.judging import checking
 from engine.judging.judgement import status_line
@@ -87,7 +87,7 @@ COMMANDS = (
     Command(
         "try_case",
         "&Try a case",
-        lambda bench: bench.drawers.open(case.TITLE).setFocus(),
+        lambda bench: cast(case.Case, bench.drawers.open(case.TITLE)).begin(),
         "Tree",
         41,
         keys=("Ctrl+T",),

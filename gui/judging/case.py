@@ -37,6 +37,7 @@ class Question(QWidget):
             options = {UNANSWERED: "", **{value: field.shown(value) for value in values}}
             self._choice.offer({**options, OTHER: "(something else)", None: "(missing)"}, UNANSWERED)
             self.setLayout(row(self._choice))
+            self.setFocusProxy(self._choice)
         else:
             self._entry = QLineEdit(
                 placeholderText=EXAMPLES[field.clock if field.kind == "date" else "number"]
@@ -47,6 +48,7 @@ class Question(QWidget):
             self._missing.setAccessibleName(f"{field.title} is missing")
             self._missing.toggled.connect(self._entry.setDisabled)
             self.setLayout(row(self._entry, self._missing))
+            self.setFocusProxy(self._entry)
 
     @property
     def answer(self) -> Answer:
@@ -88,9 +90,13 @@ class Case(Drawer):
             self._form.setWidget(panel(column(grid, STRETCH)))
         self._try()
 
+    def begin(self) -> None:
+        next(iter(self._questions.values()), self).setFocus()
+
     def _clear(self) -> None:
         self._questions = {}
         self.refresh()
+        self.begin()
 
     def _try(self) -> None:
         model, answers, problems = self.workspace.model, {}, []

@@ -59,4 +59,9 @@ class InterestChooser(QWidget):
     def offer(self, model: Model) -> None:
         self.setVisible(not model.is_regression)
         if not model.is_regression:
-            self._choice.offer(class_options(model), model.classes[class_of_interest(model)])
+            options = class_options(model)
+            self._choice.setMinimumContentsLength(min(max(map(len, options.values())), 12))
+            self._choice.view().setMinimumWidth(
+                min(self._choice.fontMetrics().horizontalAdvance(max(options.values(), key=len)) + 40, 480)
+            )
+            self._choice.offer(options, model.classes[class_of_interest(model)])

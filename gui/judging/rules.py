@@ -89,6 +89,7 @@ class Rules(Drawer):
         view.selectionModel().selectionChanged.connect(self._select_leaf)
         across = view.horizontalHeader()
         across.setHighlightSections(False)
+        across.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         across.setSortIndicatorClearable(True)
         across.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         across.sortIndicatorChanged.connect(self.refresh)
@@ -106,7 +107,9 @@ class Rules(Drawer):
         section = self._leaves.sorted_by = across.sortIndicatorSection()
         is_descending = across.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self._leaves.mark = " ↓" if is_descending else " ↑"
-        if 0 <= section < len(columns):
+        if section == RULE:  # the tree's own order keeps like rules together
+            leaves = leaves[:: -1 if is_descending else 1]
+        elif 0 <= section < len(columns):
             leaves.sort(key=lambda leaf: columns[section].cell(leaf).order, reverse=is_descending)
         self._leaves.present(columns, leaves)
         self._basis.setText(" ".join(rows_counted(model)))
@@ -159,9 +162,14 @@ class Rules(Drawer):
         self._is_following = False
 
     def _copy(self) -> None:
-        leaves = self._leaves
-        cells = [[each.cell(leaf).text for leaf in leaves.leaves] for each in leaves.columns]
-        QGuiApplication.clipboard().setText(
-            clipboard_text(pa.table(cells, [each.heading for each in leaves.columns]))
-        )
-        report_done(self.bench, "Copied the table of leaves.")
+        columns, leaves = self._leaves.columns, self._leaves.leaves
+
+        def write(_: object) -> str:
+            cells = [[each.cell(leaf).text for leaf in leaves] for each in columns]
+            return clipboard_text(pa.table(cells, [each.heading for each in columns]))
+
+        def deliver(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            report_done(self.bench, "Copied the table of leaves.")
+
+        self.bench.jobs.run("clipboard", write, deliver, "Copying the leaves")

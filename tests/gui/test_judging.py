@@ -142,6 +142,7 @@ def test_holding_back_rows_that_the_tree_has_used_asks_first(user, answer, nodes
 def test_a_case_lights_its_path_without_the_table(user):
     user.show(Analysis(split(split(penguins(), 1), 2).model))
     user.trigger("try_case")
+    assert user.find("flipper_length_mm").hasFocus()
     user.type("flipper_length_mm", "190")
     assert (user.workspace.lit, user.find("Answer").text()) == ({1, 2}, "Next, fill in bill_length_mm")
     user.type("bill_length_mm", "long")

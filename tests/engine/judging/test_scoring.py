@@ -73,7 +73,7 @@ def test_any_text_comes_back_from_a_workbook_as_it_was(tmp_path):
     texts = ["R&D <b>", "a\x01b", "two\nlines", "_x0041_", " padded ", "東京", "2024-01-02 13:30:00"]
     write_rows(pa.table({"a & b": texts, "n": np.arange(7) / 3}), path := tmp_path / "rows.xlsx")
     header, *rows = (
-        CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
     assert header == ["a & b", "n"]
     assert [(str(text), number) for text, number in rows] == list(zip(texts, np.arange(7) / 3, strict=True))
