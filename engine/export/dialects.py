@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from engine.errors import UserError
+
 
 @dataclass(frozen=True, kw_only=True)
 class Dialect:
@@ -77,6 +79,7 @@ DIALECTS = {
 
 
 def table_parts(table: str) -> list[str]:
-    """A dot parts a schema from a name. There are no parts if one of them is empty."""
-    parts = [part.strip() for part in table.split(".")]
-    return parts if all(parts) else []
+    """A dot parts a schema from a name."""
+    if not all(parts := [part.strip() for part in table.split(".")]):
+        raise UserError(f"“{table}” is no name for a table. Use one such as data, or sales.customers.")
+    return parts

@@ -62,6 +62,12 @@ def _limit(field: Field, value: float) -> str:
     return re.sub(r"[^\d.]", "", full_moment(field, value)) if field.kind == "date" else exact(value)
 
 
+def _mining_field(field: Field) -> Element:
+    """Some scorers refuse to trim or join a missing text, so it gets a stand-in."""
+    blank = {} if field.kind == "number" else {"missingValueReplacement": MISSING}
+    return _element("MiningField", name=field.name, invalidValueTreatment="asIs", **blank)
+
+
 def _lookup(field: str, meanings: dict[str, Meaning], **options: str) -> Element:
     rows = (
         _element("row", _element("text", text=text), _element("value", text=meaning or MISSING))
@@ -83,7 +89,7 @@ class _Document:
         schema = _element(
             "MiningSchema",
             _element("MiningField", name=model.target.name, usageType="target"),
-            *(_element("MiningField", name=name, invalidValueTreatment="asIs") for name in self._inputs),
+            *(_mining_field(source.field) for source in self._inputs.values()),
         )
         tree = _element(
             "TreeModel",
@@ -161,8 +167,9 @@ class _Document:
             for part in (TIME_PARTS if field.clock == "time" else MOMENT_PARTS)
         )
         digits = _apply("concat", *whole, _constant("."), fraction)
-        number = _apply("if", _apply("isNotMissing", _field(field.name)), digits)
-        return self._derived("digits", field.name, number, is_number=True)
+        length = _apply("stringLength", _field(field.name))
+        is_filled = _apply("greaterThan", length, _constant(str(len(MISSING)), "integer"))
+        return self._derived("digits", field.name, _apply("if", is_filled, digits), is_number=True)
 
     def _predicate(self, taken: Condition) -> Element:
         source = self._inputs[taken.column]

@@ -35,7 +35,8 @@ def full_condition(field: Field, taken: Condition) -> str:
     """A condition, and in brackets what it takes only because its split never saw it."""
     others = ["missing"] * (taken.blanks and not taken.saw_blanks)
     if taken.all_but is not None:
-        known = [value for value in field.values if value not in taken.values and taken.takes(value)]
+        named = set(taken.values)
+        known = [value for value in field.values if value not in named and taken.takes(value)]
         others = [*map(field.shown, known), "a new value", *others]
     return condition_text(field, taken) + (f" [or {listed(others, 'or')}]" if others else "")
 

@@ -7,7 +7,6 @@ from textwrap import wrap
 from engine import wording
 from engine.captions import caption
 from engine.drawing.text import printable
-from engine.errors import UserError
 from engine.export.cases import cases
 from engine.export.dialects import DIALECTS, Dialect, table_parts
 from engine.export.inputs import EVERYTHING, NumberInput, TextInput, free_name, full_moment, inputs
@@ -21,9 +20,7 @@ EXACT_DIGITS = 15
 
 
 def encode(model: Model, table: str = "data", dialect: str = "standard") -> bytes:
-    if not (parts := table_parts(table)):
-        raise UserError(f"“{table}” is no name for a table. Use one such as data, or sales.customers.")
-    speech = DIALECTS[dialect]
+    parts, speech = table_parts(table), DIALECTS[dialect]
     query = _Query(model, speech)
 
     def prediction(leaf: Node) -> str:

@@ -122,8 +122,11 @@ def _figures(model: Model, leaf: Node, rule: str) -> list[Figure]:
 def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
     _introduce(sheet, f"Rules for {model.target.title}", " ".join([*caption(model), HOW_TO_READ]), styles)
     rows = [_figures(model, leaf, "\nand ".join(tests) or "All rows") for tests, leaf in full_rules(model)]
+    if not any(figures[-1][1] for figures in rows):
+        rows = [figures[:-1] for figures in rows]
     widths = [WIDTHS.get(heading, FIGURE_WIDTH) for heading, _, _ in rows[0]]
-    lines = [[heading for heading, _, _ in rows[0]], *([cell for _, cell, _ in figures] for figures in rows)]
+    lines: list[list[Cell]] = [[heading for heading, _, _ in rows[0]]]
+    lines += [[cell for _, cell, _ in figures] for figures in rows]
     for row, cells in enumerate(lines, HEAD_ROW):
         pairs = zip(cells, widths, strict=True)
         sheet.set_row(row, max(_height(cell, width) for cell, width in pairs if isinstance(cell, str)))
@@ -131,7 +134,7 @@ def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
         align = "left" if form == "@" or not column else "right"
         sheet.set_column(column, column, widths[column])
         put(sheet, HEAD_ROW, column, heading, styles.heading(align))
-        # A cell in the text format shows #### past 255 characters.
+        # Text keeps the general format: in the text format, Excel shows a long cell as ####.
         style = styles.lined(num_format=AMOUNT if form == "@" else form, text_wrap=True, align=align)
         for row, figures in enumerate(rows, HEAD_ROW + 1):
             put(sheet, row, column, figures[column][1], style)

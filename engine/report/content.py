@@ -66,7 +66,7 @@ def report(analysis: Analysis, options: PictureOptions = DEFAULTS, progress: Pro
 
 def _summary(judgement: Judgement) -> Iterator[Block]:
     model, found = judgement.model, judgement.leading
-    basis = "test rows" if judgement.test else "own rows"
+    basis = "test rows" if judgement.test else "building rows"
     leaves = len(model.tree.leaves)
     figures = [
         (f"{model.tree.root.summary.rows:,}", model.counted_on.removeprefix("all ")),

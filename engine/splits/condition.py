@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 
 from engine.splits.split import GroupSplit, Split
@@ -24,8 +25,13 @@ class Condition:
     def has_range(self) -> bool:
         return self.low < self.high
 
+    @cached_property
+    def _sets(self) -> tuple[frozenset[str], frozenset[str]]:
+        return frozenset(self.values), frozenset(self.all_but or ())
+
     def takes(self, value: str) -> bool:
-        return value in self.values or (self.all_but is not None and value not in self.all_but)
+        named, barred = self._sets
+        return value in named or (self.all_but is not None and value not in barred)
 
     def __and__(self, other: "Condition") -> "Condition":
         both_open = self.all_but is not None and other.all_but is not None

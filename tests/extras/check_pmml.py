@@ -29,6 +29,16 @@ def test_pypmml_equals_the_app(trials):
             assert shares == pytest.approx(trial.model.tree[leaf].summary.probabilities)
 
 
+def test_jpmml_equals_the_app(trials):
+    jpmml = pytest.importorskip("jpmml_evaluator")
+    backend = jpmml.make_backend("py4j")
+    for trial in trials[-6:]:
+        scorer = jpmml.make_evaluator(pmml.encode(trial.model), backend=backend)
+        for row, (leaf, prediction) in zip(trial.rows, trial.expected, strict=True):
+            found = scorer.evaluate({name: awkward.as_text(row[name]) for name in trial.model.tree.columns})
+            assert (found["tree_leaf"], found["prediction"]) == (str(leaf), prediction), row
+
+
 def test_the_document_is_valid(trials):
     etree = pytest.importorskip("lxml.etree")
     if (package := find_spec("jpmml_evaluator")) is None:

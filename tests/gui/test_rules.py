@@ -25,7 +25,7 @@ def test_sql_asks_for_the_database_and_table_and_remembers_them(user, tmp_path):
     user.qtbot.keyClick(user.find("Database"), Qt.Key.Key_Down)
     user.type("Table", "zoo.")
     user.qtbot.keyClick(user.find("Table"), Qt.Key.Key_Return)
-    assert user.dialog()
+    assert "no name for a table" in user.dialog().problem.text()
     user.type("Table", "zoo.birds")
     user.click("Save")
     assert path.read_text(encoding="utf-8").endswith("FROM `zoo`.`birds` t\n")
