@@ -11,7 +11,6 @@ from engine.splits.trial import Trial
 from engine.tree.model import Model
 from engine.tree.tree import Decision
 from engine.wording import (
-    SCORE_NAMES,
     amount,
     branch_label,
     counted,
@@ -92,15 +91,15 @@ def given_up(analysis: Analysis, tried: Trial, suggestion: Candidate) -> str:
     """What an override costs against the suggestion."""
     measure, title = analysis.sample.measure, analysis.model.fields[suggestion.column].title
     own, best = distinct_scores(measure, [tried.score, suggestion.score])
-    name = SCORE_NAMES[measure]
     if isclose(tried.score, suggestion.score, rel_tol=1e-11):
-        return f"Your choice gives up nothing: it scores {own}, as the suggestion ({title}) does."
+        return f"This gives up nothing: it scores {own}, as the suggestion ({title}) does."
+    is_worse = tried.score > suggestion.score
     if measure == "chaid":
-        verdict = "Your choice is weaker than" if tried.score > suggestion.score else "Your choice beats"
-        return f"{verdict} the suggestion ({title}). {name}: {own} against {best}."
-    gap = f"{abs(written(own).value - written(best).value):,f}"
-    verdict = f"gives up {gap} against" if tried.score > suggestion.score else f"gains {gap} on"
-    return f"Your choice {verdict} the suggestion ({title}). {name}: {own} against {best}."
+        verdict = "is weaker than" if is_worse else "beats"
+    else:
+        gap = f"{abs(written(own).value - written(best).value):,f}"
+        verdict = f"gives up {gap} against" if is_worse else f"gains {gap} on"
+    return f"This {verdict} the suggestion ({title}): {own} instead of {best}."
 
 
 def price(measure: Measure, before: Trial, after: Trial) -> str:

@@ -47,6 +47,8 @@ class Working(NamedTuple):
 def working(analysis: Analysis, node: Summary, tried: Trial, first: int = 0) -> Working:
     """A page of branches from `first` on is worked out, and the others are summed up in one line."""
     paper = _Paper(analysis, node, tried, first)
+    if not node.share:
+        return Working([], "No row here counts for anything, so there is nothing to work out.")
     lines = paper.chi_square(tried.chi_square) if tried.chi_square else paper.impurity()
     return Working([*lines, *paper.class_weights()], paper.remark())
 

@@ -1,5 +1,6 @@
 """The editor for the proposed split's kind of column, and the tools that both kinds share."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from engine import wording
@@ -37,7 +38,8 @@ class Editor(QWidget):
         self.hide()
 
     def take_keyboard(self) -> None:
-        (self.groups if isinstance(self._draft.split, GroupSplit) else self.ranges).setFocus()
+        shown = self.groups if isinstance(self._draft.split, GroupSplit) else self.ranges
+        shown.setFocus(Qt.FocusReason.ShortcutFocusReason)  # which selects the cuts, to be typed over
 
     def _refresh(self) -> None:
         split, profile = self._draft.split, self._draft.profile
@@ -52,7 +54,7 @@ class Editor(QWidget):
             self._offer_branches(split, profile is not None and profile.has_blanks)
 
     def _offer_branches(self, split: Split, has_blanks: bool) -> None:
-        choices: dict[int | None, str] = {} if has_blanks else {None: "with the most rows"}
+        choices: dict[int | None, str] = {} if has_blanks else {None: "to the largest branch"}
         if split.parts > 1:
             plain = with_blanks(split, None)
             for branch in range(split.parts):

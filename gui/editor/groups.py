@@ -14,7 +14,7 @@ from gui.widgets import column, label, panel, plain_caption, row
 
 MOST_BRANCH_LINES = 4
 MOST_LINES = 8
-HEADER_HEIGHT = 24
+HEADER_HEIGHT = 26
 MOST_IN_MENU = 30
 LONGEST_NAME = 200
 

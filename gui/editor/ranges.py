@@ -44,12 +44,13 @@ class RangeEditor(QWidget):
         )
         self._count = QSpinBox(minimum=2, maximum=MOST_RANGES, value=3, suffix=" ranges")
         self._count.setAccessibleName("Number of ranges")
+        self._count.setFixedWidth(104)
+        self._count.setStyleSheet("QSpinBox { padding: 3px 0 3px 6px; }")
         self._count.lineEdit().returnPressed.connect(self._find_best)
         adding = tool("Add cut", self.chart.add_cut, "Add a cut where it helps most.")
-        self._best = row(
-            tool("Find the best", self._find_best, "The cuts that score best together."), self._count, STRETCH
-        )
-        self._tools = panel(column(row(adding, self._remove, self._round, STRETCH), self._best, spacing=6))
+        best = tool("Find the best", self._find_best, "Find the cuts that together give the best ranges.")
+        cutting = row(adding, self._remove, STRETCH, best, self._count, spacing=6)
+        self._tools = panel(column(cutting, row(self._round, STRETCH), spacing=6))
         first = row(label("Drag the cut, or type it", "strong"), self._field, spacing=16)
         self.setLayout(column(first, self.chart, self._tools, spacing=4))
         self.setFocusProxy(self._field)

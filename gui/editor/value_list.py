@@ -18,6 +18,7 @@ from gui.editor.value_cells import ValueCells
 from gui.panels.listing import Listing
 
 ROW_HEIGHT = 22
+NEAR = 10  # with more lines than this out of sight, a drag folds the groups to bring them within reach
 ONLY_THIS_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 HELP = "Drag values to a group, or select them and press the group's number, ← or →, or N for a new group."
 
@@ -139,7 +140,7 @@ class ValueList(Listing):
             and (at - self._grabbed_at).manhattanLength() >= QApplication.startDragDistance()
         ):
             self._carried = self.selected_values()
-            if self._carried and self.verticalScrollBar().maximum():  # bring every group within reach
+            if self._carried and self.verticalScrollBar().maximum() > NEAR:
                 self.cells.lay_out(shows_values=False)
         if self._carried:
             row, room = self.rowAt(at.y()), self.viewport().rect()

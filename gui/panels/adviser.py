@@ -27,6 +27,7 @@ class Adviser(QObject):
         super().__init__(parent)
         self._workspace, self._jobs = workspace, workspace.jobs
         self.wins: dict[str, float] = {}
+        self.are_wins_final = False
         self.aheads: dict[str, Ahead] = {}  # of each column's candidate
         self.pair: Ahead | None = None  # two columns that matter only together
         self.others: dict[CriterionName, Ranking] = {}
@@ -53,6 +54,7 @@ class Adviser(QObject):
     def _forget(self) -> None:
         self._jobs.cancel("stability", "look-ahead", "criteria")
         self.wins, self.aheads, self.pair, self.others = {}, {}, None, {}
+        self.are_wins_final = False
         self._timer.start()
         self.changed.emit()
 
@@ -85,8 +87,11 @@ class Adviser(QObject):
         analysis, node = self._workspace.analysis, self._workspace.node
         sample, most = analysis.sample, None if self._wants_every_ahead else MOST_UNASKED
 
-        def stabilities(progress: Progress) -> Iterator[dict[str, float]]:
-            return advice.stabilities(sample, analysis.rows(node.id), ranking, self._patient(progress))
+        def stabilities(progress: Progress) -> Iterator[tuple[dict[str, float], bool]]:
+            wins: dict[str, float] = {}
+            for wins in advice.stabilities(sample, analysis.rows(node.id), ranking, self._patient(progress)):
+                yield wins, False
+            yield wins, True
 
         def aheads(progress: Progress) -> Iterator[tuple[Ahead, bool]]:
             rows, patient, found = analysis.rows(node.id), self._patient(progress), []
@@ -111,8 +116,8 @@ class Adviser(QObject):
                 self._take_others,
             )
 
-    def _take_wins(self, wins: dict[str, float]) -> None:
-        self.wins = wins
+    def _take_wins(self, result: tuple[dict[str, float], bool]) -> None:
+        self.wins, self.are_wins_final = result
         self.changed.emit()
 
     def _take_ahead(self, result: tuple[Ahead, bool]) -> None:

@@ -40,7 +40,7 @@ WINS = Head(
 )
 AHEAD = Head(
     "Look-ahead",
-    "The weighted impurity after this split and the best split of each of its branches. Lower is better.",
+    "The weighted impurity (for CHAID, Gini) after this split and the best split of each of its branches.",
     92,
     "right",
 )
@@ -75,6 +75,7 @@ class CandidateCells(Cells):
         super().__init__()
         self._workspace, self._adviser = workspace, adviser
         self.ranking = Ranking()
+        self._fields: dict[str, Field] = {}
         self._scores: dict[str, str] = {}
         self._other_scores: dict[CriterionName, dict[str, str]] = {}
 
@@ -83,7 +84,7 @@ class CandidateCells(Cells):
         self.ranking, self.heads, self._other_scores = self._workspace.ranking or Ranking(), (), {}
         if self.ranking.candidates:
             measure = self._workspace.analysis.sample.measure
-            self._scores = score_texts(measure, self.ranking)
+            self._fields, self._scores = self._workspace.model.fields, score_texts(measure, self.ranking)
             title = wording.SCORE_NAMES[measure]
             score = Head(title, MEANINGS[measure], int(text_width(title)) + 20, "right")
             others = [head for head, name in OTHERS.items() if name != measure]
@@ -101,7 +102,7 @@ class CandidateCells(Cells):
         candidate, head, adviser = self.ranking.candidates[row], self.heads[column], self._adviser
         name = candidate.column
         if head in (NAME, SPLIT):
-            field = self._workspace.model.fields[name]
+            field = self._fields[name]
             return field.title if head == NAME else _in_brief(field, candidate.split)
         if head == WINS:
             return f"{adviser.wins[name]:.0%}" if name in adviser.wins else ""

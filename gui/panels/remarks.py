@@ -24,7 +24,10 @@ class Remarks(QWidget):
         self._try = button("Try it", self._try_pair, "link")
         pair = row(self._pair, self._try)
         pair.setStretch(0, 1)
-        self.setLayout(column(self._warning, self._verdict, self._reason, self._advice, pair, spacing=5))
+        verdict = row(self._verdict, self._reason)
+        verdict.setStretch(0, 5)
+        verdict.setStretch(1, 3)
+        self.setLayout(column(self._warning, verdict, self._advice, pair, spacing=5))
         workspace.selection_changed.connect(self._reason.clear)
         workspace.preview_changed.connect(self._refresh)
         adviser.changed.connect(self._refresh)
@@ -55,7 +58,7 @@ class Remarks(QWidget):
         self._reason.setVisible(is_override)
         advice = []
         if ranking and not (is_override and ranking.suggestion):
-            advice.append(hints.standing(model, ranking, adviser.wins))
+            advice.append(hints.standing(model, ranking, adviser.wins if adviser.are_wins_final else {}))
         if ranking and adviser.is_comparing:
             advice.append(hints.disagreement(model, ranking, adviser.others))
         self._advice.say(" ".join(advice).strip())

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 MARGIN = 16
 AROUND_RANKING = 197  # the heading with room for a longer path, the list's header and the buttons
-BENEATH_RANKING = 290  # the editor and the working
+BENEATH_RANKING = 298  # the editor and the working
 FEWEST_ROWS = 3
 
 
@@ -59,6 +59,7 @@ class SidePanel(QSplitter):
         self.remarks.reason_confirmed.connect(choices.accept.setFocus)
         more = button("More figures", look="link", tip="Look one level ahead, or compare the criteria.")
         more.setStyleSheet("QPushButton::menu-indicator { width: 0; }")
+        more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         more.setMenu(QMenu(more))
         more.menu().addActions([bench.action("look_ahead"), bench.action("compare_criteria")])
         heading, skipped = Heading(workspace, more), SkippedLine(workspace)

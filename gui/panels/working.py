@@ -57,7 +57,7 @@ class WorkingView(QWidget):
         metrics, muted = self.fontMetrics(), f"style='color: {theme.palette().muted}'"
         widths = (metrics.horizontalAdvance(line.label) for line in lines if len(line.arithmetic) <= LONG_SUM)
         first = min(LONGEST_LABEL, max(widths, default=0) + 2)
-        last = max(metrics.horizontalAdvance(f"= {line.result}") for line in lines) + GAP
+        last = max((metrics.horizontalAdvance(f"= {line.result}") for line in lines), default=0) + GAP
         rows = []
         for line in lines:
             is_long = len(line.arithmetic) > LONG_SUM
