@@ -29,9 +29,10 @@ def test_pypmml_equals_the_app(trials):
             assert shares == pytest.approx(trial.model.tree[leaf].summary.probabilities)
 
 
-def test_jpmml_equals_the_app(trials):
+def test_jpmml_equals_the_app(trials, request):
     jpmml = pytest.importorskip("jpmml_evaluator")
     backend = jpmml.make_backend("py4j")
+    request.addfinalizer(backend.destroyGateway)
     for trial in trials[-6:]:
         scorer = jpmml.make_evaluator(pmml.encode(trial.model), backend=backend)
         for row, (leaf, prediction) in zip(trial.rows, trial.expected, strict=True):
