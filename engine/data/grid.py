@@ -73,10 +73,10 @@ def plain(column: Texts) -> Texts:
 
 
 def sample(texts: Texts, size: int) -> Texts:
-    """About `size` texts, evenly spread."""
+    """Up to `size` texts from all over. The steps are uneven, so that no cycle in the data can match them."""
     if len(texts) <= size:
         return texts
-    return texts.take(np.arange(0, len(texts), len(texts) // size))
+    return texts.take((np.sqrt(np.arange(size) / size) * len(texts)).astype(np.int64))
 
 
 def picked(column: Texts, rows: NDArray[Any]) -> Texts:
