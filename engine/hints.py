@@ -20,8 +20,7 @@ from engine.wording import (
     score,
 )
 
-CLEAR_WIN = 0.7  # of the resamples
-RIVAL = 0.15
+MOST = 0.55  # of the resamples
 FEW_ROWS = 5
 TINY_SHARE = 0.01
 ENOUGH_ROWS = 30
@@ -57,18 +56,19 @@ def standing(model: Model, ranking: Ranking, wins: dict[str, float]) -> str:
             if each.tied and isclose(each.score, best.score, abs_tol=1e-12)
         ]
         return f"A tie: {_titles(model, tied)} score the same. Choose the one that makes most sense to you."
-    if wins.get(best.column, 1) >= CLEAR_WIN:
+    if not wins:
         return ""
-    rival = max((column for column in wins if column != best.column), key=wins.__getitem__, default=None)
-    own = f"{model.fields[best.column].title} wins {wins[best.column]:.0%} of resamples"
-    if rival is None or wins[rival] < RIVAL:
-        return f"No clear winner: {own}. Other rows could well suggest another split."
-    return f"A near tie: {own}, and {model.fields[rival].title} {wins[rival]:.0%}. Either is a fair choice."
+    others = ((share, column) for column, share in wins.items() if column != best.column)
+    own, (second, rival) = wins[best.column], max(others, default=(0.0, ""))
+    record = f"{model.fields[best.column].title} wins {own:.0%} of resamples"
+    if second >= own / 2 and own + second >= MOST:
+        return f"A near tie: {record}, and {model.fields[rival].title} {second:.0%}. Either is a fair choice."
+    return f"No clear winner: {record}. Other rows could well suggest another split." if own < MOST else ""
 
 
 def together(model: Model, pair: Ahead) -> str:
     return (
-        f"{_titles(model, [pair.split.column, pair.partner])} matter together, though the first says little "
+        f"{_titles(model, [pair.split.column, pair.partner])} matter together, though each says little "
         f"alone: one after the other, they bring the impurity down to {score(pair.score)}."
     )
 

@@ -20,7 +20,7 @@ FEWEST_RESAMPLES = 50  # also for CHAID, whose merging is slow
 CELL_BUDGET = 400_000_000  # past this much work, fewer resamples serve
 COLUMN_OVERHEAD = 10_000  # what searching a column costs however few its rows, in rows
 SEED = 0
-WEAK = 0.2  # of what two levels gain, the most that the first may gain in a hidden pair
+WEAK = 0.2  # of what two levels gain, the most that either column of a hidden pair gains alone
 NOTABLE = 0.25  # of the same, how far the pair must beat the suggestion
 BEYOND_CHANCE = 15  # the gain that noise seldom reaches, in rows' worth of impurity
 
@@ -92,9 +92,9 @@ def look_aheads(
 
 
 def hidden_pair(
-    sample: Sample, rows: Rows, found: Sequence[Ahead], progress: Progress = silent
+    sample: Sample, rows: Rows, ranking: Ranking, found: Sequence[Ahead], progress: Progress = silent
 ) -> Ahead | None:
-    """A split that does little alone, yet leads much further than the first of `found` does.
+    """Two columns that do little alone, yet lead much further than the first of `found` does.
 
     Where a number does nothing alone its best cut is noise, so its middle is tried as well.
     """
@@ -105,10 +105,14 @@ def hidden_pair(
 
     middles = (_at_middle(sample, rows, ahead.split) for ahead in found if is_weak(ahead, 0.0))
     tried = [*found, *aheads(sample, rows, [*filter(None, middles)], progress)]
-    pairs = (
-        each for each in tried if each.partner not in ("", each.split.column) and is_weak(each, each.score)
-    )
-    if (best := min(pairs, key=lambda ahead: ahead.score, default=None)) is None:
+    memorising = {skipped.column for skipped in ranking.skipped}
+
+    def is_pair(ahead: Ahead) -> bool:
+        partners = (each for each in found if each.split.column == ahead.partner)
+        is_other = ahead.partner not in {"", ahead.split.column, *memorising}
+        return is_other and all(is_weak(each, ahead.score) for each in (ahead, *partners))
+
+    if (best := min(filter(is_pair, tried), key=lambda ahead: ahead.score, default=None)) is None:
         return None
     # Where even the first split is weak, it may be the pair's own, and so is no rival.
     is_lead_weak, members = is_weak(first, best.score), (best.split.column, best.partner)

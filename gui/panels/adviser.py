@@ -100,7 +100,7 @@ class Adviser(QObject):
             ):
                 found.append(ahead)
                 yield ahead, False
-            if pair := advice.hidden_pair(sample, rows, found, patient):
+            if pair := advice.hidden_pair(sample, rows, ranking, found, patient):
                 yield pair, True
 
         if not self.wins:

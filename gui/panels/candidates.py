@@ -191,7 +191,7 @@ class Candidates(Listing):
         super().fit_columns()
         if SPLIT in self.cells.heads:
             names = (self.cells.text(row, 0) for row in range(min(NAMES_MEASURED, self.cells.rowCount())))
-            wanted = max(text_width(name, TEXT_SIZE, True) for name in names) + 2 * PAD + 12
+            wanted = max(text_width(name, TEXT_SIZE, True) for name in names) + 2 * PAD + 17
             free = (
                 self.width()
                 - self.verticalScrollBar().sizeHint().width()

@@ -59,4 +59,6 @@ class Placeholder(QWidget):
             if held
             else wording.amount(node.summary.mean)
         )
-        return f"This node is pure: {model.target.title} is {value} in every row. It needs no more questions."
+        return (
+            f"This node is pure: {model.target.title} is {value} in every row.\nIt needs no more questions."
+        )

@@ -18,7 +18,7 @@ class Remarks(QWidget):
         self._workspace, self._adviser = workspace, adviser
         self._warning, self._verdict = Sentence("Warning", "warning"), Sentence("Your choice")
         self._advice, self._pair = Sentence("Advice"), Sentence("Hidden pair")
-        self._reason = QLineEdit(placeholderText="Your reason (optional)")
+        self._reason = QLineEdit(placeholderText="Reason (optional)")
         self._reason.setAccessibleName("Reason")
         self._reason.returnPressed.connect(self.reason_confirmed)
         self._try = button("Try it", self._try_pair, "link")

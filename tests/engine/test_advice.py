@@ -17,7 +17,7 @@ def ranked(analysis):
 def pair_in(analysis):
     sample, rows, ranking = ranked(analysis)
     return advice.hidden_pair(
-        sample, rows, [*advice.aheads(sample, rows, [each.split for each in ranking.candidates])]
+        sample, rows, ranking, [*advice.aheads(sample, rows, [each.split for each in ranking.candidates])]
     )
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from engine.analysis import start
 from engine.data.table import Table
@@ -205,3 +205,25 @@ def test_an_ordered_category_keeps_its_order(user):
     choose(user, "d", VALUES)
     user.press(Key.Key_1)
     assert workspace.proposal.groups == (tuple("abcd"), ("e",))
+
+
+def test_buttons_add_and_remove_cuts(user):
+    workspace = edit(user, penguins(), "flipper_length_mm")
+    before = workspace.preview
+    user.click("Add cut")
+    assert workspace.proposal.branches == 3 and workspace.preview.score < before.score
+    user.click("Remove cut")
+    assert workspace.proposal.cuts == before.split.cuts
+
+
+def test_values_are_sorted_by_a_heading_and_moved_from_the_menu(user):
+    table = table_of(x=list("abbcccdd"), y=list("nnnnnnyy"))
+    workspace = edit(user, start(table, Settings(target="y")), "x")
+    header = user.find(VALUES).horizontalHeader()
+    user.qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(1) + 30, 8))
+    assert [cells[0] for cells in rows_of(user, VALUES)[1:4]] == ["c", "b", "a"]
+    choose(user, "b", VALUES)
+    menu = user.bench.side.editor.groups.findChild(QMenu)
+    menu.popup(QPoint())
+    user.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
+    assert workspace.proposal.groups == (("a", "c"), ("b", "d"))
