@@ -6,10 +6,10 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from io import TextIOWrapper
-from multiprocessing import freeze_support
 from pathlib import Path
 
 from engine.commands import building, exporting, reading, using
+from engine.data.formats.sheet_process import read_sheet_if_asked
 from engine.errors import UserError
 from engine.export.atomic import protect_only
 
@@ -35,7 +35,7 @@ def run(words: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
-    freeze_support()
+    read_sheet_if_asked()
     gc.disable()  # a command is short, and its imports alone would set off many collections
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):

@@ -5,12 +5,13 @@ import os
 import sys
 import threading
 from argparse import ArgumentParser
-from multiprocessing import freeze_support
 from pathlib import Path
+
+from engine.data.formats.sheet_process import read_sheet_if_asked
 
 
 def main() -> None:
-    freeze_support()
+    read_sheet_if_asked()
     parser = ArgumentParser(prog="ginitree", description="Build a decision tree from a spreadsheet.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a tree")
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict")

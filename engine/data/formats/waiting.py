@@ -12,6 +12,7 @@ Result = TypeVar("Result")
 
 def awaited(work: Callable[[], Result], progress: Progress, seconds: float) -> Result:
     """Do `work`, which should take about `seconds`. If it is cancelled, it ends unheard."""
+    progress(0)
     pool = ThreadPoolExecutor(1)
     future, start = pool.submit(work), monotonic()
     pool.shutdown(wait=False)

@@ -1,5 +1,7 @@
 import gzip
 import random
+import subprocess
+import sys
 import zipfile
 from datetime import date, datetime, time
 
@@ -11,6 +13,7 @@ import pyreadstat
 import pytest
 
 from engine.data.formats import limits
+from engine.data.formats import workbook as workbook_reader
 from engine.data.read import read_pasted, read_table
 from engine.data.recipe import Recipe
 from engine.errors import Cancelled, UserError
@@ -145,6 +148,38 @@ def test_a_stray_far_cell_is_refused(workbook):
     book.save(path)
     with pytest.raises(UserError, match="stray cell"):
         read_table(path)
+
+
+def test_a_script_with_no_main_guard_can_open_a_workbook(workbook, write):
+    path = workbook(data=[["a", "b"], [1, 2]])
+    script = write(
+        "import pathlib, sys\nfrom engine.data.read import read_table\n"
+        "print(len(read_table(pathlib.Path(sys.argv[1]))))\n",
+        "script.py",
+    )
+    assert subprocess.check_output([sys.executable, script, path], cwd=path.parent, text=True) == "1\n"
+
+
+@pytest.mark.parametrize("program", ["engine.cli", "gui.app"])
+def test_a_bundle_reads_a_workbook_by_starting_itself(workbook, monkeypatch, program):
+    start = f"import sys; sys.stdout = None; from {program} import main; main()"
+    usual = workbook_reader.command
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(
+        workbook_reader, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]]
+    )
+    assert len(read_table(workbook(data=[["a", "b"], [1, 2]]))) == 1
+
+
+@pytest.mark.parametrize(
+    ("last_words", "cause"),
+    [("No module", "stopped early"), ("memory allocation of 9 bytes failed", "stray cell")],
+)
+def test_only_a_lack_of_memory_is_blamed_on_a_stray_cell(workbook, monkeypatch, last_words, cause):
+    failing = [sys.executable, "-c", f"raise SystemExit({last_words!r})"]
+    monkeypatch.setattr(workbook_reader, "command", lambda *words: failing)
+    with pytest.raises(UserError, match=cause):
+        read_table(workbook(data=[["a", "b"], [1, 2]]))
 
 
 def test_a_workbook_with_a_password(tmp_path):

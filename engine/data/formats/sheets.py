@@ -1,0 +1,95 @@
+"""A worksheet's cells as text. Runs in the process of sheet_process.py."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from engine.data.formats.limits import check_size
+from engine.data.formats.sheet_process import END_OF_CELL, FAR_CELL
+from engine.errors import UserError
+
+BATCH = 100_000  # cells
+DAMAGED = "It is damaged, or it is not a workbook. Save it again from Excel."
+
+
+def messages(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
+    """The sheet's name with all the names, then batches of joined columns, then None; or an error."""
+    try:
+        yield from _sheet(path, wanted, usual)
+        yield None
+    except (UserError, PermissionError) as error:
+        yield error
+    except PasswordError:
+        yield UserError("It is protected by a password. Remove that in Excel and save it again.")
+    except MemoryError:
+        yield UserError(FAR_CELL)
+    except BaseException as error:  # the library's panics are no Exception
+        yield UserError(FAR_CELL if "limit exceeded" in str(error) else DAMAGED)
+
+
+def _opened(path: str) -> CalamineWorkbook:
+    """Given a name, the library trusts its extension; but only then does it say why a file won't open."""
+    try:
+        with Path(path).open("rb") as file:
+            return CalamineWorkbook.from_filelike(file)
+    except CalamineError:
+        return CalamineWorkbook.from_path(path)
+
+
+def _sheet(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
+    book = _opened(path)
+    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    names = [each.name for each in sheets]
+    if wanted is None:
+        visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        sheet = _first_with_data(book, sorted(visible, key=lambda name: name != usual))
+    else:
+        same = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+        if not same:
+            raise UserError(f"It has no sheet “{wanted}”. Its sheets are: {', '.join(names)}.")
+        sheet = book.get_sheet_by_name(same[0], load_merged_cells=False)
+    if sheet.end is None:
+        raise UserError(f"The sheet “{sheet.name}” is empty.")
+    check_size(sheet.end[0] + 1, sheet.width)
+    yield sheet.name, names
+    rows = sheet.iter_rows(preserve_errors=True)
+    while batch := list(islice(rows, BATCH // sheet.width + 1)):
+        yield [_joined(column) for column in zip(*batch, strict=True)]
+
+
+def _first_with_data(book: CalamineWorkbook, names: list[str]) -> Any:
+    """A cover sheet or a page of notes gives way to a sheet with a table."""
+    best = None
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.start and sheet.height > 1:
+            filled = [len(row) - row.count("") for row in islice(sheet.iter_rows(), 1000 + sheet.start[0])]
+            if sum(count > 1 for count in filled) > max(1, sum(count == 1 for count in filled) // 2):
+                return sheet
+            if best is None or sheet.height > best.height:
+                best = sheet
+    if best is None:
+        raise UserError("It has no data: its sheets are empty, or hold only one row.")
+    return best
+
+
+def _joined(cells: tuple[Any, ...]) -> str:
+    """Numbers keep 15 significant digits, as Excel shows them."""
+    kinds = set(map(type, cells))
+    if kinds == {float}:
+        return END_OF_CELL.join(["%.15g"] * len(cells)) % cells
+    return END_OF_CELL.join(cells if kinds == {str} else map(_text, cells))
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, timedelta):
+        return f"{cell / timedelta(hours=1):.15g} hours"
+    return str(getattr(cell, "value", cell))  # an error has a value such as #N/A
