@@ -97,8 +97,7 @@ def _dropped(analysis: Analysis, nodes: Iterable[Node], replay: Replay, why: str
         for node in nodes
         if node.split and node.id not in replay.replayed
     ]
-    named = [*lost[:4], f"{len(lost) - 4:,} more"] if len(lost) > 5 else lost
-    return f"Dropped {counted(len(lost), 'split')} that {why}: {listed(named)}." if lost else ""
+    return f"Dropped {counted(len(lost), 'split')} that {why}: {listed(lost, most=4)}." if lost else ""
 
 
 def next_to_split(analysis: Analysis, near: int) -> int:

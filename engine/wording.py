@@ -5,13 +5,16 @@ from datetime import datetime, timedelta
 from decimal import MIN_EMIN, Context, Decimal
 from itertools import pairwise
 from math import exp, inf, isclose, log
+from typing import TYPE_CHECKING
 
 from engine.data.field import Field
 from engine.splits.condition import Condition, condition, merged
 from engine.splits.settings import Measure
 from engine.splits.split import GroupSplit, Split
-from engine.tree.model import Model
-from engine.tree.tree import Node
+
+if TYPE_CHECKING:  # they load networkx, which reading a table can do without
+    from engine.tree.model import Model
+    from engine.tree.tree import Node
 
 EPOCH = datetime(1970, 1, 1)
 WIDE = Context(Emin=MIN_EMIN)
@@ -77,7 +80,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listed(words: Sequence[str], joint: str = "and") -> str:
+def listed(words: Sequence[str], joint: str = "and", most: int | None = None) -> str:
+    """`a, b and c`. Words past the `most` are only counted, unless that is just one."""
+    if most and len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
@@ -135,7 +141,7 @@ def conditions_text(fields: dict[str, Field], conditions: Iterable[Condition]) -
     return [condition_text(fields[taken.column], taken) for taken in merged(conditions)]
 
 
-def rule(model: Model, node_id: int) -> str:
+def rule(model: "Model", node_id: int) -> str:
     """The path to a node as one sentence."""
     phrases = conditions_text(model.fields, model.tree.conditions(node_id))
     if len(phrases) > 1:
@@ -143,12 +149,12 @@ def rule(model: Model, node_id: int) -> str:
     return " and ".join(phrases) or "All rows"
 
 
-def prediction_text(model: Model, node: Node) -> str:
+def prediction_text(model: "Model", node: "Node") -> str:
     prediction = model.prediction(node)
     return model.target.shown(prediction) if isinstance(prediction, str) else amount(prediction)
 
 
-def impurity_name(model: Model) -> str:
+def impurity_name(model: "Model") -> str:
     """What a node's impurity is called. CHAID has none of its own, so its nodes show Gini."""
     if model.is_regression:
         return "Variance"

@@ -8,7 +8,6 @@ from typing import Any
 from engine.commands.picture_options import add_picture_options, picture_options_from
 from engine.export.dialects import DIALECTS
 from engine.export.formats import USUAL, Options, format_for, suffixes
-from engine.progress import silent
 
 
 def register(commands: Any) -> None:
@@ -45,6 +44,6 @@ def export(args: Namespace) -> None:
         analysis = uncover(analysis).analysis
     options = Options(pictures=picture_options_from(args), table=args.table, dialect=args.dialect)
     draft = kind.draft(analysis, options)
-    draft.save(args.output, silent)
+    draft.save(args.output)
     for caution in draft.cautions:
         print(caution, file=sys.stderr)

@@ -13,6 +13,7 @@ DPI_RANGE = (36, 1200)
 
 Detail = Literal["probability", "bar", "rows", "impurity", "counts", "lift", "test", "number", "notes"]
 Direction = Literal["down", "right"]
+PictureKind = Literal["png", "svg", "pdf", "pptx"]
 PageName = Literal["free", "a4", "letter", "slide", "column", "wide-column"]
 
 USUAL_DETAILS: frozenset[Detail] = frozenset(

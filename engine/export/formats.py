@@ -1,14 +1,15 @@
 """Every format that a tree can be exported in. Each loads its libraries only when it is written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING
 
-from engine.drawing.options import DEFAULTS, PictureOptions
+from engine.drawing.options import DEFAULTS, PictureKind, PictureOptions
 from engine.errors import UserError
-from engine.export.atomic import writing
+from engine.export.draft import Draft
 from engine.progress import Progress, part, silent
 from engine.wording import listed
 
@@ -26,78 +27,72 @@ class Options:
 USUAL = Options()
 
 
-class Draft(NamedTuple):
-    """An export that is ready to be saved, and why it may not look as its user expects."""
-
-    save: Callable[[Path, Progress], None]
-    cautions: Sequence[str] = ()
-
-
 @dataclass(frozen=True)
 class Format:
-    name: str  # of its module in engine.export, or for a report in engine.report
+    name: str
     suffix: str
     title: str
-    drafter: Callable[[str, "Analysis", Options, Progress], Draft]
+    drafter: Callable[["Analysis", Options, Progress], Draft]
 
     def draft(self, analysis: "Analysis", options: Options = USUAL, progress: Progress = silent) -> Draft:
-        return self.drafter(self.name, analysis, options, progress)
+        return self.drafter(analysis, options, progress)
 
 
-def _of_bytes(content: bytes, cautions: Sequence[str] = ()) -> Draft:
-    def save(path: Path, progress: Progress) -> None:
-        with writing(path) as file:
-            file.write(content)
+def _picture(kind: PictureKind, title: str) -> Format:
+    def drafter(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
+        from engine.export.pictures import draft, pictures
 
-    return Draft(save, cautions)
+        return draft(kind, pictures(kind, analysis.model, options.pictures, progress), options.pictures)
 
-
-def _picture(name: str, analysis: "Analysis", options: Options, progress: Progress) -> Draft:
-    from engine.export import pictures
-
-    kind, model, chosen = cast(pictures.Format, name), analysis.model, options.pictures
-    write = import_module(f"engine.export.{name}").write
-    cautions = pictures.cautions(kind, pictures.pictures(kind, model, chosen, progress), chosen)
-    return Draft(lambda path, progress: write(model, path, chosen, progress), cautions)
+    return Format(kind, f".{kind}", title, drafter)
 
 
-def _report(name: str, analysis: "Analysis", options: Options, progress: Progress) -> Draft:
-    from engine.report.content import report
+def _pdf_report(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
+    from engine.export.pictures import draft
+    from engine.report import content, pdf
 
-    content = report(analysis, options.pictures, part(progress, 0, 0.7))
-    return _of_bytes(*import_module(f"engine.report.{name}").encode(content, part(progress, 0.7, 1)))
-
-
-def _rules(name: str, analysis: "Analysis", options: Options, progress: Progress) -> Draft:
-    choices = (options.table, options.dialect) if name == SQL.name else ()
-    return _of_bytes(import_module(f"engine.export.{name}").encode(analysis.model, *choices))
+    report = content.report(analysis, options.pictures, part(progress, 0, 0.8))
+    return draft("pdf", pdf.pages(report, part(progress, 0.8, 1)), DEFAULTS)
 
 
-def _tree(name: str, analysis: "Analysis", options: Options, progress: Progress) -> Draft:
-    from engine.files import save_tree
+def _html_report(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
+    from engine.report import content, html
 
-    return Draft(lambda path, progress: save_tree(analysis, path, progress))
+    return Draft(partial(html.encode, content.report(analysis, options.pictures, progress)))
 
 
-PICTURES = (
-    Format("png", ".png", "PNG picture", _picture),
-    Format("svg", ".svg", "SVG picture", _picture),
-    Format("pdf", ".pdf", "PDF picture", _picture),
-    Format("pptx", ".pptx", "PowerPoint slides", _picture),
-)
+def _sql(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
+    from engine.export import sql
+
+    return Draft(lambda _: sql.encode(analysis.model, options.table, options.dialect))
+
+
+def _without_options(module: str, suffix: str, title: str) -> Format:
+    def drafter(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
+        return Draft(lambda _: import_module(f"engine.export.{module}").encode(analysis.model))
+
+    return Format(module, suffix, title, drafter)
+
+
+PICTURES: dict[PictureKind, Format] = {
+    "png": _picture("png", "PNG picture"),
+    "svg": _picture("svg", "SVG drawing"),
+    "pdf": _picture("pdf", "PDF picture"),
+    "pptx": _picture("pptx", "PowerPoint slides"),
+}
 REPORTS = (
-    Format("pdf", ".pdf", "Report as PDF", _report),
-    Format("html", ".html", "Report as a web page", _report),
+    Format("pdf", ".pdf", "Report as PDF", _pdf_report),
+    Format("html", ".html", "Report as a web page", _html_report),
 )
-SQL = Format("sql", ".sql", "SQL query", _rules)
+SQL = Format("sql", ".sql", "SQL query", _sql)
 RULES = (
-    Format("workbook", ".xlsx", "Excel workbook", _rules),
-    Format("rules", ".txt", "Rules in plain words", _rules),
+    _without_options("workbook", ".xlsx", "Excel workbook"),
+    _without_options("rules", ".txt", "Rules in plain words"),
     SQL,
-    Format("pmml", ".pmml", "PMML model", _rules),
-    Format("dot", ".dot", "Graphviz graph", _rules),
+    _without_options("pmml", ".pmml", "PMML model"),
+    _without_options("dot", ".dot", "Graphviz graph"),
 )
-FORMATS = (*PICTURES, *REPORTS, *RULES, Format("tree_json", ".json", "Tree as JSON", _tree))
+FORMATS = (*PICTURES.values(), *REPORTS, *RULES, _without_options("tree_json", ".json", "Tree as JSON"))
 
 
 def suffixes(kinds: tuple[Format, ...] = FORMATS) -> str:

@@ -1,24 +1,21 @@
-"""What the picture formats share: the pages that each holds, and what to say before saving them."""
+"""The picture formats: the pages that each holds, its bytes, and what to say before saving them."""
 
 from collections.abc import Sequence
 from math import inf, sqrt
-from pathlib import Path
-from typing import Literal
 
 from msgspec.structs import replace
 
-from engine.drawing.options import PAGES, SMALLEST_POINTS, PageName, PictureOptions
+from engine.drawing.options import PAGES, SMALLEST_POINTS, PageName, PictureKind, PictureOptions
 from engine.drawing.page import tree_picture
-from engine.drawing.pages import tree_pages
-from engine.drawing.painter import missing_glyphs, usable_dpi
+from engine.drawing.pagination import tree_pages
+from engine.drawing.painter import missing_glyphs, to_pdf, to_png, usable_dpi
 from engine.drawing.picture import POINTS_PER_UNIT, UNITS_PER_INCH, Picture, texts
-from engine.export.atomic import writing
+from engine.drawing.svg import to_svg
+from engine.export.draft import Draft
 from engine.progress import Progress, silent
 from engine.tree.model import Model
 
-Format = Literal["png", "svg", "pdf", "pptx"]
-
-USUAL_PAGES: dict[Format, PageName] = {"png": "free", "svg": "free", "pdf": "a4", "pptx": "slide"}
+USUAL_PAGES: dict[PictureKind, PageName] = {"png": "free", "svg": "free", "pdf": "a4", "pptx": "slide"}
 PAGED_FORMATS = ("pdf", "pptx")
 ADVICE = "Use a PDF of several pages, or show fewer levels."
 PRINT_DPI = 300
@@ -26,22 +23,33 @@ USUAL_PIXELS = 16_000_000  # more make a document slow, and no page shows them
 UNREADABLE_POINTS = 6.0
 
 
-def page_for(kind: Format, options: PictureOptions) -> PageName:
+def page_for(kind: PictureKind, options: PictureOptions) -> PageName:
     return options.page if options.page and kind != "pptx" else USUAL_PAGES[kind]
 
 
 def pictures(
-    kind: Format, model: Model, options: PictureOptions, progress: Progress = silent
+    kind: PictureKind, model: Model, options: PictureOptions, progress: Progress = silent
 ) -> list[Picture]:
     """The pages of a file in this format."""
     options = replace(options, page=page_for(kind, options))
     return tree_pages(model, options, progress) if kind in PAGED_FORMATS else [tree_picture(model, options)]
 
 
-def save(content: bytes, path: Path, progress: Progress) -> None:
-    progress(1)  # the last chance to cancel
-    with writing(path) as file:
-        file.write(content)
+def draft(kind: PictureKind, pages: Sequence[Picture], options: PictureOptions) -> Draft:
+    def encode(progress: Progress) -> bytes:
+        match kind:
+            case "png":
+                return to_png(pages[0], resolution(pages[0], options))
+            case "svg":
+                return to_svg(pages[0])
+            case "pdf":
+                return to_pdf(*pages, progress=progress)
+            case "pptx":
+                from engine.drawing.slides import to_pptx
+
+                return to_pptx(*pages, progress=progress)
+
+    return Draft(encode, pages, cautions(kind, pages, options))
 
 
 def smallest_points(pages: Sequence[Picture]) -> float:
@@ -64,7 +72,7 @@ def _shrink_to_a4(picture: Picture) -> float:
     return min(1.0, PAGES["a4"].width / short, PAGES["a4"].height / long)
 
 
-def cautions(kind: Format, pages: Sequence[Picture], options: PictureOptions) -> list[str]:
+def cautions(kind: PictureKind, pages: Sequence[Picture], options: PictureOptions) -> list[str]:
     """Why the file won't be as readable as its user expects."""
     found = []
     if missing := missing_glyphs(pages):

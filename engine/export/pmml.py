@@ -7,8 +7,16 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from engine.captions import caption
 from engine.data.field import Field
-from engine.export.cases import cases
-from engine.export.inputs import EVERYTHING, Meaning, NumberInput, TextInput, free_name, full_moment, inputs
+from engine.export.branch_order import cases
+from engine.export.typed_columns import (
+    EVERYTHING,
+    Meaning,
+    NumberInput,
+    TextInput,
+    free_name,
+    full_moment,
+    inputs,
+)
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node

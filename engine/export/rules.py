@@ -6,7 +6,7 @@ from textwrap import fill
 from engine.captions import caption
 from engine.data.field import Field
 from engine.drawing.figures import marks, predicted_class
-from engine.export.cases import branches, to_leaves
+from engine.export.branch_order import branches, to_leaves
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node

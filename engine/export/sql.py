@@ -7,9 +7,9 @@ from textwrap import wrap
 from engine import wording
 from engine.captions import caption
 from engine.drawing.text import printable
-from engine.export.cases import cases
+from engine.export.branch_order import cases
 from engine.export.dialects import DIALECTS, Dialect, table_parts
-from engine.export.inputs import EVERYTHING, NumberInput, TextInput, free_name, full_moment, inputs
+from engine.export.typed_columns import EVERYTHING, NumberInput, TextInput, free_name, full_moment, inputs
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node

@@ -9,10 +9,9 @@ from xlsxwriter import Workbook
 from engine.captions import caption
 from engine.drawing.figures import marks
 from engine.drawing.palette import LIGHT
-from engine.export import working
-from engine.export.inputs import Input, TextInput, inputs
+from engine.export.formulas import WORKING, Cell, Formula, Working, put
 from engine.export.rules import HOW_TO_READ, full_rules
-from engine.export.working import Cell, Formula, Working, put
+from engine.export.typed_columns import Input, TextInput, inputs
 from engine.splits.summary import Summary
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -46,7 +45,7 @@ def encode(model: Model) -> bytes:
         form = book.add_worksheet(FORM)
         _write_form(form, model, columns, work, styles)
         _write_answer(form, model, work, styles)
-        sheet = book.add_worksheet(working.NAME)
+        sheet = book.add_worksheet(WORKING)
         sheet.set_column(0, work.blocks[-1].left + 1, 12)
         for block in work.blocks:
             block.write(sheet, styles(bold=True), styles.heading())

@@ -12,7 +12,7 @@ from engine.data.field import Field
 from engine.drawing.figures import marks
 from engine.drawing.options import DEFAULTS, PAGES, SMALLEST_POINTS, PageName, PictureOptions
 from engine.drawing.page import default_title, tree_picture
-from engine.drawing.pages import MOST_LEAVES, tree_pages
+from engine.drawing.pagination import MOST_LEAVES, tree_pages
 from engine.drawing.picture import Picture
 from engine.export.pictures import smallest_points
 from engine.judging.charts import charts
@@ -86,10 +86,6 @@ def _summary(judgement: Judgement) -> Iterator[Block]:
     yield Tiles(figures)
 
 
-def _some(words: list[str], most: int) -> str:
-    return listed([*words[:most], f"{len(words) - most:,} more"] if len(words) > most + 1 else words)
-
-
 def _target(model: Model) -> str:
     root, target = model.tree.root.summary, model.target
     if model.is_regression:
@@ -98,7 +94,7 @@ def _target(model: Model) -> str:
         f"{target.shown(value)} ({counted(rows, 'row')}, {percent(rows / (root.rows or 1))})"
         for value, rows in zip(model.classes, root.counts, strict=True)
     ]
-    return f"{target.title}: {_some(classes, MOST_CLASSES_NAMED)}."
+    return f"{target.title}: {listed(classes, most=MOST_CLASSES_NAMED)}."
 
 
 def _data(analysis: Analysis) -> Iterator[Block]:
@@ -117,8 +113,8 @@ def _data(analysis: Analysis) -> Iterator[Block]:
         "Reading": " ".join(_reading_notes(analysis)),
         "Preparation": " ".join(captions.preparation(model)),
         "Method": " ".join([*captions.method(model), _growth(model)]),
-        "Left out": _some(left_out, MOST_COLUMNS_NAMED),
-        "Not used": _some(unused, MOST_COLUMNS_NAMED),
+        "Left out": listed(left_out, most=MOST_COLUMNS_NAMED),
+        "Not used": listed(unused, most=MOST_COLUMNS_NAMED),
     }
     yield Table((), [fact for fact in facts.items() if fact[1]])
     splits = Counter(node.split.column for node in model.tree if node.split)

@@ -47,8 +47,7 @@ LONG_CELL = 40  # characters, past which even one word may be broken
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def encode(report: Report, progress: Progress = silent) -> tuple[bytes, list[str]]:
-    """There is nothing to caution about: the reader's browser chooses the fonts."""
+def encode(report: Report, progress: Progress = silent) -> bytes:
     appendix: list[Block] = (
         [Heading("Appendix"), *(Figures([page]) for page in report.appendix)] if report.appendix else []
     )
@@ -76,7 +75,7 @@ def encode(report: Report, progress: Progress = silent) -> tuple[bytes, list[str
         *body,
         '<p class="muted">Made with GiniTree.</p>\n</main>\n</html>\n',
     ]
-    return "\n".join(lines).encode(), []
+    return "\n".join(lines).encode()
 
 
 def _text(text: str) -> str:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.drawing.options import MM, PAGES, PictureOptions
-from engine.drawing.painter import to_pdf
+from engine.drawing.options import MM, PAGES
 from engine.drawing.palette import LIGHT
 from engine.drawing.picture import Group, Picture, Rect, Shape, Text
 from engine.drawing.text import isolated
 from engine.drawing.wrapping import elided
-from engine.export.pictures import cautions
-from engine.progress import Progress, part, silent
+from engine.progress import Progress, silent
 from engine.report.blocks import Figures, Report, Table
 from engine.report.strips import Strip, strips, words
 
@@ -17,11 +15,6 @@ WIDTH = PAGES["wide-column"].width
 TOP, BOTTOM = 17 * MM, 19 * MM
 FOOTER = 11 * MM  # from the foot of the page
 OVER_FIGURE = 95  # room for a heading and a paragraph
-
-
-def encode(report: Report, progress: Progress = silent) -> tuple[bytes, list[str]]:
-    sheets = pages(report, part(progress, 0, 0.5))
-    return to_pdf(*sheets, progress=part(progress, 0.5, 1)), cautions("pdf", sheets, PictureOptions())
 
 
 def pages(report: Report, progress: Progress = silent) -> list[Picture]:

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from engine.export.pictures import Format
+from engine.drawing.options import PictureKind
+from engine.export.formats import PICTURES
 from engine.tree.tree import ROOT
 from gui import prompts
 from gui.actions import Command, is_open
 from gui.exporting.dialog import ExportDialog
-from gui.exporting.form import FORMATS
 from gui.exporting.sending import copy_picture, print_picture
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 
-def export(bench: "Workbench", kind: Format | None = None, branch: int | None = None) -> None:
+def export(bench: "Workbench", kind: PictureKind | None = None, branch: int | None = None) -> None:
     prompts.show(ExportDialog(bench, kind, branch))
 
 
@@ -45,8 +45,8 @@ COMMANDS = (
         lambda bench: is_open(bench) and bench.workspace.selected != ROOT,
     ),
     *(
-        Command(f"export_{kind}", f"{title}…", partial(export, kind=kind), "Export", place)
-        for place, (kind, title) in enumerate(FORMATS.items(), 10)
+        Command(f"export_{kind}", f"{each.title}…", partial(export, kind=kind), "Export", place)
+        for place, (kind, each) in enumerate(PICTURES.items(), 10)
     ),
     Command("print", "&Print…", print_picture, "File", 41, is_open, (QKeySequence.StandardKey.Print,)),
     Command(

@@ -1,1 +1,1 @@
-"""Pictures on their way out of the window: the export dialog, the clipboard and the printer."""
+"""Exports in the window: their dialogs, and the way to a file, the clipboard or a printer."""

@@ -1,32 +1,24 @@
 """One dialog for every picture format, with a live preview."""
 
-from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog
 
-from engine.drawing.options import MM, PictureOptions
-from engine.drawing.picture import UNITS_PER_INCH, Picture
-from engine.export.pictures import (
-    ADVICE,
-    Format,
-    cautions,
-    pictures,
-    points_text,
-    resolution,
-    smallest_points,
-)
+from engine.drawing.options import MM, PictureKind, PictureOptions
+from engine.drawing.picture import UNITS_PER_INCH
+from engine.export.draft import Draft
+from engine.export.formats import PICTURES, Options
+from engine.export.pictures import ADVICE, points_text, resolution, smallest_points
 from engine.progress import Progress
-from engine.tree.model import Model
 from engine.wording import counted
 from gui import prompts
 from gui.exporting import preview
-from gui.exporting.form import FORMATS, Form
+from gui.exporting.form import Form
 from gui.exporting.memory import Memory
-from gui.exporting.sending import copy_picture, report_done
+from gui.exporting.sending import choose_file, copy_picture, report_done
 from gui.widgets import STRETCH, action_button, button, column, label, panel, row
 
 if TYPE_CHECKING:
@@ -36,17 +28,8 @@ LAYOUT, SAVING = "picture layout", "picture file"
 FORM_WIDTH = 370
 
 
-@dataclass(frozen=True)
-class Proof:
-    pages: list[Picture]
-    facts: str
-    cautions: list[str]
-    is_too_large: bool  # for one page
-
-
-def _proof(kind: Format, model: Model, options: PictureOptions, progress: Progress) -> Proof:
-    pages = pictures(kind, model, options, progress)
-    first = pages[0]
+def _facts(kind: PictureKind, draft: Draft, options: PictureOptions) -> str:
+    pages, first = draft.pages, draft.pages[0]
     facts = [f"{first.width / MM / 10:.1f} × {first.height / MM / 10:.1f} cm"]
     if kind == "png":
         scale = resolution(first, options) / UNITS_PER_INCH
@@ -54,12 +37,13 @@ def _proof(kind: Format, model: Model, options: PictureOptions, progress: Progre
     if len(pages) > 1:
         facts.append(counted(len(pages), "slide" if kind == "pptx" else "page"))
     facts.append(f"smallest text {points_text(smallest_points(pages))}")
-    said = cautions(kind, pages, options)
-    return Proof(pages, "  ·  ".join(facts), said, any(caution.endswith(ADVICE) for caution in said))
+    return "  ·  ".join(facts)
 
 
 class ExportDialog(QDialog):
-    def __init__(self, bench: "Workbench", kind: Format | None = None, branch: int | None = None) -> None:
+    def __init__(
+        self, bench: "Workbench", kind: PictureKind | None = None, branch: int | None = None
+    ) -> None:
         super().__init__(bench.shell)
         self._bench, self._workspace, self._jobs = bench, bench.workspace, bench.jobs
         self._memory = Memory.of(bench.workspace)
@@ -70,6 +54,7 @@ class ExportDialog(QDialog):
         self._spread = button("Make a PDF of several pages", self._use_several_pages, "link")
         self._covered = panel(column(spacing=2))
         self._save = button("Save…", self._ask_to_save, "primary")
+        self._draft: Draft | None = None  # while the form's choices are being laid out
         self._wants_saving = False
         self._lay_out()
         self._save.setDefault(True)
@@ -78,7 +63,7 @@ class ExportDialog(QDialog):
         self.finished.connect(self._finish)
         self._refresh()
 
-    def _make_form(self, kind: Format, options: PictureOptions) -> Form:
+    def _make_form(self, kind: PictureKind, options: PictureOptions) -> Form:
         form = Form(self._workspace.model, self._workspace.selected, kind, options)
         form.changed.connect(self._refresh)
         return form
@@ -110,7 +95,7 @@ class ExportDialog(QDialog):
         page = "letter" if self._form.options.page == "letter" else None
         self._renew_form("pdf", replace(self._form.options, page=page, one_page=False))
 
-    def _renew_form(self, kind: Format, options: PictureOptions) -> None:
+    def _renew_form(self, kind: PictureKind, options: PictureOptions) -> None:
         old, self._form = self._form, self._make_form(kind, options)
         self._side.replaceWidget(old, self._form)
         old.hide()
@@ -119,24 +104,26 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        kind, model, options = self._form.kind, self._workspace.model, self._form.options
+        kind, analysis, options = self._form.kind, self._workspace.analysis, self._form.options
+
+        def lay_out(progress: Progress) -> tuple[Draft, str]:
+            draft = PICTURES[kind].draft(analysis, Options(pictures=options), progress)
+            return draft, _facts(kind, draft, options)
+
+        self._draft = None
         self._facts.setText("Laying out…")
         self._jobs.run(
-            LAYOUT,
-            lambda progress: _proof(kind, model, options, progress),
-            self._show,
-            "Laying out the picture",
-            self._show_failure,
+            LAYOUT, lay_out, lambda made: self._show(*made), "Laying out the picture", self._show_failure
         )
 
-    def _show(self, proof: Proof) -> None:
-        said = " ".join(proof.cautions)
+    def _show(self, draft: Draft, facts: str) -> None:
+        self._draft, said = draft, " ".join(draft.cautions)
         is_news = bool(said) and said != self._cautions.text()
-        self._preview.show_pages(proof.pages)
-        self._facts.setText(proof.facts)
+        self._preview.show_pages(draft.pages)
+        self._facts.setText(facts)
         self._cautions.setText(said)
         self._cautions.setVisible(bool(said))
-        self._spread.setVisible(proof.is_too_large)
+        self._spread.setVisible(ADVICE in said)
         wants_saving, self._wants_saving = self._wants_saving, False
         if wants_saving and not is_news:
             self._ask_to_save()
@@ -148,16 +135,11 @@ class ExportDialog(QDialog):
 
     def _ask_to_save(self) -> None:
         """A caution is read before saving, so a click that outruns the preview waits for it."""
-        if self._jobs.is_busy(LAYOUT):
+        if not (draft := self._draft):
             self._wants_saving = True
             return
-        kind, model, options = self._form.kind, self._workspace.model, self._form.options
-        name = f"{self._bench.document.stem} tree.{kind}"
-        if not (path := prompts.file_to_save(self, "Export picture", name, {f".{kind}": FORMATS[kind]})):
+        if not (path := choose_file(self._bench, PICTURES[self._form.kind], self)):
             return
-
-        def write(progress: Progress) -> None:
-            import_module(f"engine.export.{kind}").write(model, path, options, progress)
 
         def finish(_: None) -> None:
             report_done(self._bench, f"Saved “{path.name}”")
@@ -165,7 +147,7 @@ class ExportDialog(QDialog):
 
         self._save.setEnabled(False)
         self._facts.setText(f"Saving “{path.name}”…")
-        self._jobs.run(SAVING, write, finish, f"Saving {path.name}", self._show_failure)
+        self._jobs.run(SAVING, partial(draft.save, path), finish, f"Saving {path.name}", self._show_failure)
 
     def _copy(self) -> None:
         copy_picture(self._bench, self._form.options)

@@ -7,19 +7,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
-from engine.drawing.options import PAGES, Detail, PictureOptions
+from engine.drawing.options import PAGES, Detail, PictureKind, PictureOptions
 from engine.drawing.page import default_title
-from engine.export.pictures import PAGED_FORMATS, Format, page_for
+from engine.export.formats import PICTURES
+from engine.export.pictures import PAGED_FORMATS, page_for
 from engine.tree.model import Model
 from engine.tree.tree import ROOT
 from engine.wording import counted, impurity_name
 
-FORMATS: dict[Format, str] = {
-    "png": "PNG picture",
-    "svg": "SVG drawing",
-    "pdf": "PDF",
-    "pptx": "PowerPoint slides",
-}
+FORMATS = {kind: each.title for kind, each in PICTURES.items()}
 DIRECTIONS = {None: "Whichever fits better", "down": "Top down", "right": "Left to right"}
 RESOLUTIONS = {
     None: "Automatic",
@@ -58,7 +54,7 @@ class Form(QWidget):
 
     changed = Signal()
 
-    def __init__(self, model: Model, selected: int, kind: Format, options: PictureOptions) -> None:
+    def __init__(self, model: Model, selected: int, kind: PictureKind, options: PictureOptions) -> None:
         super().__init__()
         self.kind, self.options = kind, options
         self._rows = QFormLayout(self, verticalSpacing=7)
@@ -98,7 +94,7 @@ class Form(QWidget):
             box.toggled.connect(lambda is_on, name=name: self.choose(**{name: is_on}))
         self._follow_format()
 
-    def choose(self, kind: Format | None = None, **changes: Any) -> None:
+    def choose(self, kind: PictureKind | None = None, **changes: Any) -> None:
         self.kind, self.options = kind or self.kind, replace(self.options, **changes)
         self._follow_format()
         self.changed.emit()

@@ -4,8 +4,7 @@ import msgspec
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QSettings
 
-from engine.drawing.options import DEFAULTS, PictureOptions
-from engine.export.pictures import Format
+from engine.drawing.options import DEFAULTS, PictureKind, PictureOptions
 from gui.workspace import Workspace
 
 KEY = "picture"
@@ -24,10 +23,12 @@ class Memory(QObject):
     def of(workspace: Workspace) -> "Memory":
         return workspace.findChild(Memory) or Memory(workspace)
 
-    def recall(self) -> tuple[Format, PictureOptions]:
+    def recall(self) -> tuple[PictureKind, PictureOptions]:
         """Always for the whole tree."""
         try:
-            kind, style = msgspec.json.decode(str(QSettings().value(KEY)), type=tuple[Format, PictureOptions])
+            kind, style = msgspec.json.decode(
+                str(QSettings().value(KEY)), type=tuple[PictureKind, PictureOptions]
+            )
         except msgspec.DecodeError:
             kind, style = "png", DEFAULTS
         words = self._words.get(self._workspace.model.target.name, DEFAULTS)
@@ -36,7 +37,7 @@ class Memory(QObject):
             style, title=words.title, caption=words.caption, details=details, shade=self._workspace.view.shade
         )
 
-    def keep(self, kind: Format, options: PictureOptions) -> None:
+    def keep(self, kind: PictureKind, options: PictureOptions) -> None:
         self._words[self._workspace.model.target.name] = options
         style = replace(
             options, branch=None, depth=None, title=None, caption="", details=options.details - {"notes"}

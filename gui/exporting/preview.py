@@ -1,5 +1,7 @@
 """The pages of an export, one at a time."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -59,16 +61,15 @@ class Sheet(QWidget):
             area.moveCenter(QRectF(self.rect()).center())
             shown = area.toRect()
             painter.fillRect(shown, QColor(LIGHT.paper))
-            painter.fillRect(
-                shown, QBrush(QColor(LIGHT.grid), Qt.BrushStyle.DiagCrossPattern)
-            )  # no background
+            see_through = QBrush(QColor(LIGHT.grid), Qt.BrushStyle.DiagCrossPattern)
+            painter.fillRect(shown, see_through)
             painter.drawImage(shown, self._image)
 
 
 class Preview(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self.pages: list[Picture] = []
+        self.pages: Sequence[Picture] = []
         self._number = 0
         self._sheet = Sheet(jobs)
         self._place = label(look="muted")
@@ -80,7 +81,7 @@ class Preview(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def show_pages(self, pages: list[Picture]) -> None:
+    def show_pages(self, pages: Sequence[Picture]) -> None:
         self.pages = pages
         self._turner.setVisible(len(pages) > 1)
         self._turn_to(min(self._number, len(pages) - 1))

@@ -1,15 +1,21 @@
-"""The picture to the clipboard and to a printer, in the style that was last chosen for an export."""
+"""An export on its way to a file, the clipboard or a printer."""
 
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QWidget
 
 from engine.drawing.options import PageName, PictureOptions
 from engine.drawing.painter import paint_pages, to_image
 from engine.drawing.picture import Picture
-from engine.export.pictures import cautions, pictures, resolution
+from engine.export.draft import Draft
+from engine.export.formats import PICTURES, REPORTS, RULES, Format, Options
+from engine.export.pictures import resolution
 from engine.progress import Progress
 from gui import prompts
 from gui.exporting.memory import Memory
@@ -25,17 +31,42 @@ def report_done(bench: "Workbench", message: str) -> None:
     bench.shell.statusBar().showMessage(message, MESSAGE_MS)
 
 
+def choose_file(bench: "Workbench", kind: Format, parent: QWidget | None = None) -> Path | None:
+    noun = "report" if kind in REPORTS else "rules" if kind in RULES else "tree"
+    name = f"{bench.document.stem.removesuffix(' tree')} {noun}{kind.suffix}"
+    return prompts.file_to_save(parent or bench.shell, kind.title, name, {kind.suffix: kind.title})
+
+
+def _last_style(bench: "Workbench") -> PictureOptions:
+    return Memory.of(bench.workspace).recall()[1]
+
+
+def _is_agreed(bench: "Workbench", cautions: Sequence[str], answer: str) -> bool:
+    return not cautions or bool(prompts.ask(bench.shell, " ".join(cautions), [answer]))
+
+
+def save_export(bench: "Workbench", kind: Format, path: Path, options: Options) -> None:
+    """Each file has a lane of its own, so that one export never cancels another."""
+    run = partial(bench.jobs.run, f"export {path}", title=f"Saving {path.name}")
+
+    def save(draft: Draft) -> None:
+        if _is_agreed(bench, draft.cautions, "Save anyway"):
+            run(partial(draft.save, path), lambda _: report_done(bench, f"Saved “{path.name}”"))
+
+    run(partial(kind.draft, bench.workspace.analysis, options), save)
+
+
 def copy_picture(bench: "Workbench", options: PictureOptions | None = None) -> None:
-    model = bench.workspace.model
+    analysis = bench.workspace.analysis
     # Word pastes a transparent background as black.
-    chosen = replace(options or replace(Memory.of(bench.workspace).recall()[1], page=None), transparent=False)
+    chosen = replace(options or replace(_last_style(bench), page=None), transparent=False)
 
-    def draw(progress: Progress) -> tuple[QImage, list[str]]:
-        [picture] = pictures("png", model, chosen)
+    def draw(progress: Progress) -> tuple[QImage, Sequence[str]]:
+        draft = PICTURES["png"].draft(analysis, Options(pictures=chosen))
         progress(0.3)
-        return to_image(picture, resolution(picture, chosen)), cautions("png", [picture], chosen)
+        return to_image(draft.pages[0], resolution(draft.pages[0], chosen)), draft.cautions
 
-    def deliver(result: tuple[QImage, list[str]]) -> None:
+    def deliver(result: tuple[QImage, Sequence[str]]) -> None:
         image, said = result
         QGuiApplication.clipboard().setImage(image)
         report_done(bench, "Copied the picture. Paste it into a document or a slide.")
@@ -54,32 +85,26 @@ def print_picture(bench: "Workbench") -> None:
     dialog.deleteLater()
     if not is_wanted:
         return
-    model = bench.workspace.model
     page: PageName = "letter" if printer.pageLayout().pageSize().id() == QPageSize.PageSizeId.Letter else "a4"
-    options = replace(Memory.of(bench.workspace).recall()[1], page=page, transparent=True)
+    options = replace(_last_style(bench), page=page, transparent=True)
     if printer.colorMode() == QPrinter.ColorMode.GrayScale:
         options = replace(options, grey=True)
 
-    def lay_out(progress: Progress) -> tuple[list[Picture], list[str]]:
-        pages = pictures("pdf", model, options, progress)
-        return pages, cautions("pdf", pages, options)
-
-    def send(result: tuple[list[Picture], list[str]]) -> None:
-        pages, said = result
-        if len(pages) > MANY_PAGES:
-            said.append(f"This tree takes {len(pages):,} pages.")
-        if not said or prompts.ask(bench.shell, " ".join(said), ["Print"]):
+    def send(draft: Draft) -> None:
+        length = [f"This tree takes {len(draft.pages):,} pages."] if len(draft.pages) > MANY_PAGES else []
+        if _is_agreed(bench, [*draft.cautions, *length], "Print"):
             bench.jobs.run(
                 "print",
-                lambda progress: _print(printer, pages, progress),
+                partial(_print, printer, draft.pages),
                 lambda _: report_done(bench, "Sent to the printer"),
                 "Printing",
             )
 
+    lay_out = partial(PICTURES["pdf"].draft, bench.workspace.analysis, Options(pictures=options))
     bench.jobs.run("print layout", lay_out, send, "Laying out the pages")
 
 
-def _print(printer: QPrinter, pages: list[Picture], progress: Progress) -> None:
+def _print(printer: QPrinter, pages: Sequence[Picture], progress: Progress) -> None:
     def turn(page: Picture) -> None:
         way = QPageLayout.Orientation
         printer.setPageOrientation(way.Landscape if page.width > page.height else way.Portrait)

@@ -22,7 +22,7 @@ from sklearn.tree import DecisionTreeClassifier, plot_tree
 from engine import edits
 from engine.analysis import start
 from engine.automatic import auto_grow
-from engine.export import png, svg
+from engine.export.formats import format_for
 from engine.splits.settings import Limits, Settings
 from engine.splits.split import RangeSplit
 from gui import theme
@@ -50,7 +50,7 @@ def timed(work, clock=process_time):
 
 
 def exports(folder):
-    model = grown(128).model
+    analysis = grown(128)
     peer = DecisionTreeClassifier(max_leaf_nodes=128, random_state=0).fit(CELLS, CLASSES)
 
     def plot(path):
@@ -58,10 +58,13 @@ def exports(folder):
         plot_tree(peer, filled=True, ax=figure.subplots())
         figure.savefig(path)
 
-    for suffix, write in (("png", png.write), ("svg", svg.write)):
-        ours = timed(partial(write, model, folder / f"ours.{suffix}"))
+    def write(path):
+        format_for(path).draft(analysis).save(path)
+
+    for suffix in ("png", "svg"):
+        ours = timed(partial(write, folder / f"ours.{suffix}"))
         theirs = timed(partial(plot, folder / f"theirs.{suffix}"))
-        print(f"{len(model.tree)}-node {suffix}: {ours:.2f} s, {theirs / ours:.1f}× as fast as plot_tree")
+        print(f"{len(analysis.tree)}-node {suffix}: {ours:.2f} s, {theirs / ours:.1f}× as fast as plot_tree")
 
 
 def frames(what, stage, steps):

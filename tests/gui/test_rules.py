@@ -15,7 +15,7 @@ def test_the_export_menu_writes_each_format(user, tmp_path, kind):
     [action] = [each for each in user.window.menus["Export"].actions() if each.text() == f"{kind.title}…"]
     user.trigger(action.objectName())
     assert (tmp_path / f"out{kind.suffix}").stat().st_size > 300
-    assert user.window.statusBar().currentMessage() == f"Saved out{kind.suffix}"
+    assert user.window.statusBar().currentMessage() == f"Saved “out{kind.suffix}”"
 
 
 def test_sql_asks_for_the_database_and_table_and_remembers_them(user, tmp_path):

@@ -12,12 +12,17 @@ import pytest
 from PIL import Image
 from pptx import Presentation
 
+from engine.analysis import Analysis
 from engine.commands.picture_options import add_picture_options, picture_options_from
 from engine.drawing.options import DEFAULTS, USUAL_DETAILS, PictureOptions
 from engine.drawing.painter import MOST_PIXELS, to_pdf, usable_dpi
 from engine.drawing.picture import Picture
-from engine.export import pdf, png, pptx, svg
+from engine.export.formats import Options, format_for
 from tests.engine.drawing.trees import AWKWARD, random_model
+
+
+def write(model, path, options=DEFAULTS):
+    format_for(path).draft(Analysis(model), Options(pictures=options)).save(path)
 
 
 def squashed(text):
@@ -25,7 +30,7 @@ def squashed(text):
 
 
 def test_png_records_its_resolution(tmp_path):
-    png.write(random_model(1, 3), tmp_path / "tree.png", PictureOptions(page="column", dpi=600))
+    write(random_model(1, 3), tmp_path / "tree.png", PictureOptions(page="column", dpi=600))
     with Image.open(tmp_path / "tree.png") as image:
         assert image.info["dpi"] == pytest.approx((600, 600), abs=0.1)
         assert image.width / 600 * 25.4 == pytest.approx(85, abs=0.1)
@@ -33,7 +38,7 @@ def test_png_records_its_resolution(tmp_path):
 
 
 def test_png_can_be_grey_and_transparent(tmp_path):
-    png.write(
+    write(
         random_model(1, 3, classes=5),
         tmp_path / "tree.png",
         PictureOptions(grey=True, transparent=True, dpi=72),
@@ -50,14 +55,14 @@ def test_huge_pictures_stay_within_what_readers_open():
 
 
 def test_svg_holds_labels_as_text_as_typed(tmp_path):
-    svg.write(random_model(1, 4, words=AWKWARD, classes=len(AWKWARD)), tmp_path / "tree.svg")
+    write(random_model(1, 4, words=AWKWARD, classes=len(AWKWARD)), tmp_path / "tree.svg")
     lines = ElementTree.parse(tmp_path / "tree.svg").findall(".//{*}text")
     shown = squashed("".join(line.text or "" for line in lines))
     assert all(squashed(label) in shown for label in AWKWARD)
 
 
 def test_pdf_has_embedded_text_on_a4_pages(tmp_path):
-    pdf.write(random_model(1, 60), tmp_path / "tree.pdf")
+    write(random_model(1, 60), tmp_path / "tree.pdf")
     content = (tmp_path / "tree.pdf").read_bytes()
     sizes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", content)
     assert len(sizes) > 1
@@ -69,7 +74,7 @@ def test_pdf_has_embedded_text_on_a4_pages(tmp_path):
 @pytest.mark.parametrize("direction", ["down", "right"])
 def test_slides_have_boxes_with_text_and_attached_connectors(tmp_path, direction):
     model = random_model(1, 4, words=AWKWARD[:2] + AWKWARD[5:], classes=5)
-    pptx.write(model, tmp_path / "tree.pptx", PictureOptions(direction=direction, grey=True, one_page=True))
+    write(model, tmp_path / "tree.pptx", PictureOptions(direction=direction, grey=True, one_page=True))
     [slide] = Presentation(tmp_path / "tree.pptx").slides
     shapes = [inner for shape in slide.shapes for inner in getattr(shape, "shapes", [shape])]
     by_id = {str(shape.shape_id): shape for shape in shapes}

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def page(analysis):
-    return html.encode(report(analysis))[0].decode()
+    return html.encode(report(analysis)).decode()
 
 
 def printed(analysis):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from engine.export.inputs import Input
+from engine.export.typed_columns import Input
 from engine.splits.condition import Condition, condition, merged
 from engine.tree.tree import Node, Tree
 

@@ -10,14 +10,14 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 
 from engine.errors import UserError
-from engine.export.inputs import Input, Meaning, NumberInput, TextInput
 from engine.export.sheet import LONGEST_CELL, SHEET_ROWS, _write_text
+from engine.export.typed_columns import Input, Meaning, NumberInput, TextInput
 from engine.splits.condition import condition
 from engine.tree.model import Model
 from engine.tree.tree import ROOT, Node
 from engine.wording import condition_text, exact
 
-NAME = "Working"
+WORKING = "Working"
 FIRST_ROW = 3  # as Excel counts, under each table's title and headings
 LARGEST = 9.99999999999999e307
 EPOCH_DAY = 25569  # Excel's number for 1970-01-01
@@ -51,7 +51,7 @@ class Block:
         self.rows: list[Sequence[Cell]] = []
 
     def cell(self, heading: str, row: int) -> str:
-        return f"{NAME}!${self._letter(heading)}${FIRST_ROW + row}"
+        return f"{WORKING}!${self._letter(heading)}${FIRST_ROW + row}"
 
     def cells(self, heading: str, start: int = 0) -> str:
         """From a row to the last so far."""
