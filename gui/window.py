@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
@@ -19,6 +19,8 @@ from gui.welcome import Welcome
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
+
+USUAL_SIZE = QSize(1400, 860)
 
 
 class Window(QMainWindow):
@@ -38,7 +40,10 @@ class Window(QMainWindow):
         self.setCentralWidget(self.pages)
         self.statusBar().addPermanentWidget(Activity(self.jobs))
         self.statusBar().setMinimumHeight(30)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 860)))
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(USUAL_SIZE))
+        if room.height() < USUAL_SIZE.height() + 40:  # with its title bar, it would run off the screen
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     @cached_property
     def bench(self) -> "Workbench":

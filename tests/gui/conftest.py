@@ -97,8 +97,8 @@ def user(themed, qtbot, tmp_path, monkeypatch):
     monkeypatch.setenv("GINITREE_RECOVERY", str(tmp_path / "recovery"))
     gc.disable()
     window = Window()
+    window.showNormal()
     window.resize(1366, 768)
-    window.show()
     with qtbot.waitActive(window):
         window.activateWindow()
     user = User(qtbot, window, monkeypatch)
