@@ -16,6 +16,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.analysis import start
+from engine.data.read import read_table
+from engine.splits.settings import Settings
 from engine.splits.split import RangeSplit
 from gui import theme
 from gui.window import Window
@@ -28,9 +31,9 @@ LEFT = Qt.MouseButton.LeftButton
 def report(what, steps):
     times = []
     for step in steps:
-        start = perf_counter(), process_time()
+        began = perf_counter(), process_time()
         step()
-        times.append((perf_counter() - start[0], process_time() - start[1]))
+        times.append((perf_counter() - began[0], process_time() - began[1]))
     (median, processor), (slow, _) = 1000 * np.quantile(times, [0.5, 0.95], axis=0)
     print(f"{what}: median {median:.1f} ms ({processor:.1f} ms of processor), 95% within {slow:.1f} ms")
 
@@ -78,7 +81,7 @@ def main(path):
     window = Window()
     window.resize(1366, 768)
     window.show()
-    window.bench.document.open(Path(path), TARGET)
+    window.bench.workspace.open(start(read_table(Path(path)), Settings(target=TARGET)))
     wait(lambda: window.bench.workspace.ranking is not None)
     drag(window)
     new_ranking(window)
