@@ -7,10 +7,10 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import chardet
 import clevercsv
 import numpy as np
 import pandas as pd
@@ -32,30 +32,21 @@ SNIFFED = 1 << 14
 NOT_TEXT = "It is not a table, or it is damaged. Save it again as CSV or as an Excel workbook."
 
 
-@dataclass
-class _Survey:
-    """What one pass over the bytes shows."""
-
-    head: bytes = b""
-    foreign: bytes = b""  # the stretches that hold anything but ASCII
-    size: int = 0
-    lines: int = 0
-    is_unfinished: bool = False  # its last line has no line end
-    has_quotes: bool = False
-    has_nuls: bool = False
-
-
 def read_delimited(content: Path | bytes, recipe: Recipe, progress: Progress, usual: Recipe) -> Grid:
     """`usual` holds the choices made for an earlier file, which count where this one is ambiguous."""
-    survey = _survey(content, part(progress, 0, 0.15))
-    encoding = recipe.encoding or _encoding(survey, usual.encoding or CODE_PAGE)
+    lines = _line_count(content, part(progress, 0, 0.1))
+    data = content if isinstance(content, bytes) else content.read_bytes()
+    encoding = recipe.encoding or _encoding(data, usual.encoding or CODE_PAGE)
     is_guess = not recipe.encoding and not encoding.startswith("utf")
     try:
-        head = survey.head.decode(encoding, "ignore").lstrip("\ufeff")
+        head = data[:BLOCK].decode(encoding, "ignore").lstrip("\ufeff")
     except LookupError:
         raise UserError(f"“{encoding}” is not the name of an encoding. Try utf-8 or cp1252.") from None
-    if "\0" in head or (survey.has_nuls and b"\0" not in survey.head):
+    # A copy that broke off ends in zeros, and the parser would take them for a blank row.
+    if "\0" in head or (b"\0" not in data[:BLOCK] and b"\0" in data):
         raise UserError(NOT_TEXT)
+    words, seconds = _doubtful_words(data) if is_guess else (), len(data) / 3e8
+    del data
     if re.match(r'\s*(<[?!]|<(html|table)\b|\{\s*"|\[\s*[\[{]|\{\\rtf)', head, re.IGNORECASE):
         raise UserError(
             "It holds a web page, XML or JSON, not a table. Save it as CSV or as an Excel workbook."
@@ -65,8 +56,8 @@ def read_delimited(content: Path | bytes, recipe: Recipe, progress: Progress, us
     csv.field_size_limit(2**31 - 1)
     widths = [len(row) for row in csv.reader(io.StringIO(head, newline=""), **dialect)]
     width = Counter(filter(None, reversed(widths))).most_common(1)[0][0] if any(widths) else 1
-    check_size(survey.lines - 1, width)
-    check_size(survey.lines // 2, max(widths, default=0))
+    check_size(lines - 1, width)
+    check_size(lines // 2, max(widths, default=0))
 
     def parse() -> list[Any]:
         frame = pd.read_csv(
@@ -84,66 +75,60 @@ def read_delimited(content: Path | bytes, recipe: Recipe, progress: Progress, us
         return [pa.array(cells) for _, cells in frame.items()]
 
     try:
-        columns = awaited(parse, part(progress, 0.15, 0.8), survey.size / 3e8)
+        columns = awaited(parse, part(progress, 0.25, 0.8), seconds)
     except UnicodeError:
         raise UserError(f"Its text is not in the {encoding} encoding. Choose another encoding.") from None
     except pd.errors.ParserError as error:
         raise UserError(_parser_trouble(str(error))) from None
-    words = re.findall(rb"[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*", survey.foreign[:BLOCK]) if is_guess else []
     source = Source(
         separator=dialect["delimiter"],
         encoding=encoding,
-        doubtful_words=tuple(word[:24] for word in dict.fromkeys(words))[:3],
+        doubtful_words=words,
         width=width,
         short_first_row=widths[:1] == [width - 1],
     )
     grid = grid_of(columns, source)
-    if survey.has_quotes and survey.lines + survey.is_unfinished > len(grid):
+    if lines > len(grid):
         notes = tuple(_folded_rows(grid, dialect["delimiter"], width))
         grid = Grid(grid.columns, replace(source, notes=notes[:3]))
     return grid
 
 
-def _survey(content: Path | bytes, progress: Progress) -> _Survey:
-    survey, foreign = _Survey(), []
+def _line_count(content: Path | bytes, progress: Progress) -> int:
+    """Stops at the limit, so that a file far past it is refused before it is loaded."""
+    lines, end, last = 0, None, None
     with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
-        survey.size = file.seek(0, io.SEEK_END)
+        size = file.seek(0, io.SEEK_END)
         file.seek(0)
-        while block := file.read(BLOCK) + file.readline(BLOCK):
-            survey.head = survey.head or block
-            line_end = b"\n" if b"\n" in survey.head else b"\r"
-            survey.lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end[0]))
-            survey.is_unfinished = not block.endswith(line_end)
-            survey.has_quotes = survey.has_quotes or b'"' in block
-            survey.has_nuls = survey.has_nuls or b"\0" in block
-            if survey.has_nuls or not block.isascii():
-                foreign.append(block)
-            check_size(survey.lines - 1, 1)
-            progress(file.tell() / survey.size)
-    survey.foreign = b"".join(foreign)
-    return survey
+        while block := file.read(BLOCK):
+            end, last = end or ord("\n" if b"\n" in block else "\r"), block[-1]
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end))
+            check_size(lines - 1, 1)
+            progress(file.tell() / size)
+    return lines + (last != end)
 
 
-def _encoding(survey: _Survey, code_page: str) -> str:
-    """ASCII reads the same in every candidate, so the detector sees only the stretches with more."""
-    if not survey.foreign:
-        return "utf-8"
-    import chardet
-
-    evidence = survey.foreign + (b"" if survey.has_nuls else b"\n")  # or a last é would pass as cut UTF-8
+def _encoding(data: bytes, code_page: str) -> str:
     found = chardet.detect(
-        evidence, max_bytes=len(evidence), include_encodings=[*UTFS, code_page], no_match_encoding=code_page
+        data, max_bytes=len(data), include_encodings=["ascii", *UTFS, code_page], no_match_encoding=code_page
     )["encoding"]
     if found is None:
         raise UserError(NOT_TEXT)
-    return found.lower()
+    return "utf-8" if found == "ascii" else found.lower()
+
+
+def _doubtful_words(data: bytes) -> tuple[bytes, ...]:
+    """The first few words that another encoding would spell differently."""
+    start = max(int((np.frombuffer(data, np.uint8) > 127).argmax()) - 12, 0)
+    words = re.findall(rb"[A-Za-z]{0,12}[\x80-\xff][A-Za-z\x80-\xff]*", data[start : start + BLOCK])
+    return tuple(word[:24] for word in dict.fromkeys(words))[:3]
 
 
 def _separator(head: str) -> str | None:
+    # One name above numbers such as 1,5 is one column: to the sniffer, its decimal commas are separators.
     if re.fullmatch(r"[^,;\t|\n]*\n(-?[\d.]++(,\d++)?\s*+)++", head[:SNIFFED].rstrip(",.-")):
-        return ";"  # one column, whose commas are decimal
-    whole_lines = head if len(head) <= SNIFFED else head[:SNIFFED].rpartition("\n")[0] or head[:SNIFFED]
-    dialect = clevercsv.Sniffer().sniff(whole_lines, delimiters=[",", ";", "\t", "|"])
+        return ";"
+    dialect = clevercsv.Sniffer().sniff(head[:SNIFFED], delimiters=[",", ";", "\t", "|"])
     return str(dialect.delimiter) if dialect and dialect.delimiter else None
 
 

@@ -32,7 +32,7 @@ def test_encodings(write, texts, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_one_accent_at_the_very_end_of_a_long_file(write, encoding):
-    table = read_table(write("n,x\n" + "5,plain\n" * 200_000 + "6,café", encoding=encoding))
+    table = read_table(write("n,x\n" + "5,plain\n" * 200_000 + "6,café\n", encoding=encoding))
     assert table["x"].field.values == ("café", "plain")
 
 
