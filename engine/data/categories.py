@@ -32,8 +32,8 @@ def keys(texts: Texts, keep_case: bool) -> Texts:
     if keep_case:
         return texts
     if not pc.all(pc.string_is_ascii(texts)).as_py():
-        texts = pc.utf8_normalize(texts, "NFKC")
-    words = pc.utf8_rtrim(pc.utf8_lower(texts), ".")
+        texts = pc.utf8_normalize(texts, "NFC")
+    words = pc.utf8_lower(texts)
     return pc.if_else(pc.greater(pc.utf8_length(words), 1), words, texts)
 
 
