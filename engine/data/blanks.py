@@ -8,27 +8,9 @@ ERRORS = (
     *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#N/D", "#¡VALOR!", "#¡DIV/0!", "#N/B"),
 )
 ALWAYS = ("", "?", *ERRORS)
+_MARKERS = ("NA", "N/A", "N.A.", "NaN", "NaT", "<NA>", "null", "\\N", "-", "--", "–", "—", ".", "..")
 MARKERS = tuple(
-    dict.fromkeys(
-        spelling
-        for marker in (
-            "NA",
-            "N/A",
-            "N.A.",
-            "NaN",
-            "NaT",
-            "<NA>",
-            "null",
-            "\\N",
-            "-",
-            "--",
-            "–",
-            "—",
-            ".",
-            "..",
-        )
-        for spelling in (marker, marker.lower(), marker.upper(), marker.title())
-    )
+    sorted({case(marker) for marker in _MARKERS for case in (str, str.lower, str.upper, str.title)})
 )
 """Blanks among numbers and dates. Among categories they may be real values, such as the region NA."""
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from engine.data.categories import categories, looked_up
 from engine.data.conventions import Evidence, as_choice, convention, evidence_of
 from engine.data.field import Field
-from engine.data.grid import Floats, Mask, Texts, matches
+from engine.data.grid import Floats, Texts, matches
 from engine.data.kinds import Draft, drafted, known_spellings
 from engine.data.origin import Origin
 from engine.data.parsed import Parsed
@@ -122,7 +122,7 @@ def _plain_names(draft: Draft, values: Floats | None) -> Texts:
         return texts
     is_whole = (values == np.floor(values)) & (np.abs(values) < 1e15)
     if _is_stated(draft):
-        is_whole &= ~_doubtful(parsed)
+        is_whole &= ~parsed.doubtful
         has_plain_values = draft.like and all(value.lstrip("-").isdigit() for value in draft.like.values)
         if draft.like:
             is_whole &= ~draft.cells.among(known_spellings(draft.like))
@@ -138,12 +138,6 @@ def _classes(cuts: list[float]) -> tuple[str, ...]:
     return (f"≤ {exact(cuts[0])}", *between, f"> {exact(cuts[-1])}")
 
 
-def _doubtful(parsed: Parsed) -> Mask:
-    if parsed.bounds is None or parsed.odd is None:
-        return np.zeros(len(parsed.first), dtype=bool)
-    return (parsed.bounds | parsed.odd) & parsed.readable
-
-
 def _note_conversions(draft: Draft, parsed: Parsed, values: Floats, recipe: Recipe) -> None:
     cells, name = draft.cells, draft.name
     if parsed.remark:
@@ -153,7 +147,7 @@ def _note_conversions(draft: Draft, parsed: Parsed, values: Floats, recipe: Reci
             f"In “{name}”, read {counted(cells.count(strays), 'cell')} with no {parsed.kind} as blank: "
             f"{quoted(cells.listed(strays))}."
         )
-    if (doubtful := _doubtful(parsed)).any():
+    if (doubtful := parsed.doubtful).any():
         words = cells.listed(doubtful, MOST_BLANK_SPELLINGS)
         text = (
             f"“{name}” has {counted(cells.count(doubtful), 'cell')} with no plain number: {quoted(words)}. "

@@ -144,20 +144,16 @@ def _infer(draft: Draft, bare: Parsed | None, recipe: Recipe, is_category: bool)
         ]
 
 
-def _unread(parsed: Parsed) -> Mask:
-    return ~parsed.readable if parsed.odd is None else ~parsed.readable | parsed.odd
-
-
 def _promises(glance: Parsed) -> bool:
-    return bool(_unread(glance).mean() < 0.9)
+    return bool((~glance.readable | glance.odd).mean() < 0.9)
 
 
 def _strays(draft: Draft, parsed: Parsed) -> Mask:
-    return _unread(parsed) & draft.filled
+    return (~parsed.readable | parsed.odd) & draft.filled
 
 
 def _bounds(draft: Draft, parsed: Parsed) -> int:
-    return 0 if parsed.bounds is None else draft.cells.count(parsed.bounds & draft.filled)
+    return draft.cells.count(parsed.bounds & draft.filled)
 
 
 def _fits(draft: Draft, parsed: Parsed) -> bool:

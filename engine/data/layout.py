@@ -65,13 +65,8 @@ def lay_out(grid: Grid, recipe: Recipe, every_row: bool = False) -> tuple[Origin
             rows = np.delete(rows, np.searchsorted(rows, list(inside)))
         if not len(rows):
             raise UserError(NO_DATA)
-        if blank := int(
-            rows[-1]
-            - rows[0]
-            + 1
-            - np.searchsorted(filled, rows[-1], "right")
-            + np.searchsorted(filled, rows[0])
-        ):
+        start, end = np.searchsorted(filled, rows[[0, -1]])
+        if blank := int(rows[-1] - rows[0] - (end - start)):
             remarks.append(f"Left out {counted(blank, 'blank row')}.")
 
     texts = _under_row_names(grid, header, rows) if header.rows else header.texts
@@ -155,14 +150,8 @@ def _first_filled(grid: Grid, place: int, rows: Rows) -> int | None:
 
 def _under_row_names(grid: Grid, header: Header, rows: Rows) -> list[str]:
     """R leaves the row names out of the header, which is then one cell shorter than every other row."""
-    width, texts = grid.source.width, header.texts
-    if (
-        width
-        and width > 2
-        and grid.source.short_first_row
-        and all(texts[: width - 1])
-        and not texts[width - 1]
-    ):
+    width, texts = grid.source.width or 0, header.texts
+    if width > 2 and grid.source.short_first_row and all(texts[: width - 1]) and not texts[width - 1]:
         labels = picked(grid.columns[0], rows[:1000])
         if len(labels.unique()) == len(labels) and _first_filled(grid, width - 1, rows) is not None:
             return ["", *texts[:-1]]

@@ -1,13 +1,13 @@
 """Where a table's rows and columns stand among its file's raw cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from engine.data.grid import Grid, Source, Texts, picked, plain
-from engine.data.table import Column, Rows
+from engine.data.table import Column, Rows, match
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,11 @@ class Origin:
 
     def column(self, index: int) -> Texts:
         return picked(self.grid.columns[self.places[index]], self.rows)
+
+    def positions(self, names: Iterable[str], renamed: Mapping[str, str]) -> dict[str, int]:
+        """Where those of a tree's columns stand that the file has. `renamed` gives the file's names."""
+        found = {name: match(renamed.get(name, name), self.names) for name in names}
+        return {name: self.names.index(theirs) for name, theirs in found.items() if theirs}
 
     def cells(self) -> pa.Table:
         return pa.table([plain(self.column(index)) for index in range(len(self.names))], names=self.names)

@@ -19,13 +19,17 @@ class Parsed:
     first: Floats
     second: Floats
     clock: Clock = "date"
-    bounds: Mask | None = None  # numbers in doubt that may be common, such as <0.5 or 90+
-    odd: Mask | None = None  # numbers in doubt that should be rare, such as "about 5"
+    bounds: Mask | bool = False  # numbers in doubt that may be common, such as <0.5 or 90+
+    odd: Mask | bool = False  # numbers in doubt that should be rare, such as "about 5"
     remark: str = ""  # what was converted, as the end of a sentence
 
     @cached_property
     def readable(self) -> Mask:
         return np.asarray(~np.isnan(self.first) | ~np.isnan(self.second))
+
+    @cached_property
+    def doubtful(self) -> Mask:
+        return self.readable & (self.bounds | self.odd)
 
     @cached_property
     def ambiguous(self) -> Mask:

@@ -99,19 +99,17 @@ def read_like(
     """A file to be scored: every row under its header, and the columns of `fields`, typed as they are.
     `recipe` is the tree's. `renamed` gives the file's name for a field. `options` are the file's own."""
     like = {field.name: field for field in fields}
-    sought = {name: renamed.get(name, name) for name in like}
+    sought = [renamed.get(name, name) for name in like]
     with _opening(path.name):
         grid = read_grid(path, options, part(progress, 0, CELLS_SHARE), recipe)
-        origin, remarks, _ = _laid_out_like(grid, recipe, options, list(sought.values()), every_row=True)
-    found = {name: match(theirs, origin.names) for name, theirs in sought.items()}
-    if missing := [name for name, theirs in found.items() if theirs is None]:
+        origin, remarks, _ = _laid_out_like(grid, recipe, options, sought, every_row=True)
+    wanted = origin.positions(like, renamed)
+    if missing := [name for name in like if name not in wanted]:
         raise MissingColumns(path.name, missing, origin.names)
-    # A tree with no splits uses no column, but a table needs one to have rows.
-    wanted = {name: origin.names.index(theirs) for name, theirs in found.items() if theirs} or {
-        origin.names[0]: 0
-    }
     recipe = _for_new_file(recipe, options).changed(filters=())
-    return _typed(origin, remarks, path.name, path, recipe, wanted, like, part(progress, CELLS_SHARE, 1))
+    # A tree with no splits uses no column, but a table needs one to have rows.
+    wanted = wanted or {origin.names[0]: 0}
+    return _table(origin, remarks, path.name, path, recipe, like, part(progress, CELLS_SHARE, 1), wanted)
 
 
 def read_newer(path: Path, recipe: Recipe, fields: Iterable[Field], progress: Progress = silent) -> Table:
@@ -154,6 +152,15 @@ def _about(recipe: Recipe, names: Sequence[str]) -> Recipe:
     return recipe.changed(
         columns={name: each for name, each in recipe.columns.items() if match(name, names)},
         filters=tuple(each for each in recipe.filters if match(each.column, names)),
+    )
+
+
+def _spelled_as(recipe: Recipe, names: Sequence[str]) -> Recipe:
+    return recipe.changed(
+        columns={column_named(name, names): each for name, each in recipe.columns.items()},
+        filters=tuple(
+            structs.replace(each, column=column_named(each.column, names)) for each in recipe.filters
+        ),
     )
 
 
@@ -203,28 +210,12 @@ def _table(
     recipe: Recipe,
     like: Mapping[str, Field],
     progress: Progress,
+    wanted: Mapping[str, int] | None = None,
 ) -> Table:
-    """Every column of the origin, with the recipe's names spelled as the file spells them."""
-    columns = {column_named(column, origin.names): choices for column, choices in recipe.columns.items()}
-    filters = tuple(
-        structs.replace(each, column=column_named(each.column, origin.names)) for each in recipe.filters
-    )
-    wanted = {column: index for index, column in enumerate(origin.names)}
-    return _typed(
-        origin, remarks, name, path, recipe.changed(columns=columns, filters=filters), wanted, like, progress
-    )
-
-
-def _typed(
-    origin: Origin,
-    remarks: list[Remark],
-    name: str,
-    path: Path | None,
-    recipe: Recipe,
-    wanted: Mapping[str, int],
-    like: Mapping[str, Field],
-    progress: Progress,
-) -> Table:
+    """The `wanted` columns of the origin, or else all of them."""
+    if wanted is None:
+        wanted = {column: index for index, column in enumerate(origin.names)}
+        recipe = _spelled_as(recipe, origin.names)
     with _opening(name):
         columns, about_columns = typed_columns(origin, wanted, recipe, like, progress)
     source = origin.grid.source

@@ -31,11 +31,10 @@ def typed_value(field: Field, text: str) -> float:
     from engine.data.numbers import read_numbers
 
     parsed = (read_dates if is_date else read_numbers)(pa.array([text.encode(errors="replace").decode()]))
-    is_doubtful = any(flags is not None and flags[0] for flags in (parsed.bounds, parsed.odd))
     is_multiple = re.search(r"(?i)\d\s*(k|m|bn|mio|thousand|million)$", text)  # 5k is not 5
     if (
         not parsed.readable[0]
-        or is_doubtful
+        or parsed.doubtful[0]
         or is_multiple
         or (parsed.clock == "time") != (field.clock == "time")
     ):

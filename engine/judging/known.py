@@ -11,7 +11,7 @@ from msgspec import structs
 from engine.data.field import Field
 from engine.data.recipe import Recipe
 from engine.data.remarks import quoted
-from engine.data.table import BLANK, Column, Rows, Table, match
+from engine.data.table import BLANK, Column, Rows, Table
 from engine.errors import UserError
 from engine.splits.kernels import Outcomes
 from engine.splits.sample import Sample
@@ -34,9 +34,8 @@ def typed_like(table: Table, recipe: Recipe, fields: Iterable[Field], renamed: M
     """With those columns of `fields` that the table has typed anew from its cells."""
     from engine.data.columns import typed_columns
 
-    like, names = {field.name: field for field in fields}, table.raw.names
-    found = {name: match(renamed.get(name, name), names) for name in like}
-    if not (wanted := {name: names.index(theirs) for name, theirs in found.items() if theirs}):
+    like = {field.name: field for field in fields}
+    if not (wanted := table.raw.positions(like, renamed)):
         return table
     columns, _ = typed_columns(table.raw, wanted, recipe, like, lambda _: None)
     others = (column for column in table.columns if column.name not in wanted)
