@@ -45,7 +45,7 @@ def log_p_value(statistic: Floats, freedom: Floats) -> Floats:
     return np.where(freedom > 0, logs, 0.0)
 
 
-def _pearson(tables: Floats) -> tuple[Floats, Floats]:
+def pearson(tables: Floats) -> tuple[Floats, Floats]:
     """The statistic and degrees of freedom of each groups × classes table. Empty lines don't count."""
     groups, classes = tables.sum(axis=2, keepdims=True), tables.sum(axis=1, keepdims=True)
     expected = groups * classes / np.maximum(groups.sum(axis=1, keepdims=True), 1e-300)
@@ -56,7 +56,7 @@ def _pearson(tables: Floats) -> tuple[Floats, Floats]:
 
 
 def chi_square(table: Floats) -> ChiSquare:
-    statistic, freedom = _pearson(table[np.newaxis])
+    statistic, freedom = pearson(table[np.newaxis])
     return ChiSquare(float(statistic[0]), int(freedom[0]), float(log_p_value(statistic, freedom)[0]))
 
 
@@ -117,7 +117,7 @@ class _Merger:
             others = np.union1d(others[max(place - 1, 0) : place + 2], others[: int(self.floating)])
         others = others[others != group]
         pairs = np.stack(np.broadcast_arrays(self.sums[group, :-1], self.sums[others, :-1]), axis=1)
-        likeness = log_p_value(*_pearson(pairs))
+        likeness = log_p_value(*pearson(pairs))
         best = int((likeness >= likeness.max() - TIE).argmax())
         self.partner[group], self.likeness[group] = others[best], likeness[best]
         return others, likeness

@@ -62,7 +62,7 @@ class _Profile:
         if not self.sample.is_chaid:
             return self.sample.criterion.costs_of(sums)
         rest = np.maximum(self.frontier.totals[0, :-1] - sums[:, :-1], 0)
-        against_rest, _ = chaid._pearson(np.stack([sums[:, :-1], rest], axis=1))
+        against_rest, _ = chaid.pearson(np.stack([sums[:, :-1], rest], axis=1))
         return np.asarray(-against_rest * rest.sum(axis=1) / self.frontier.weights[0])
 
     def _check_branches(self, values: int) -> None:
