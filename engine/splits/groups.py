@@ -54,7 +54,7 @@ def two_groups(
         if scan_is_exact:
             unsettled &= unlimited < costs - frontier.tolerances
             unsettled &= bars is None or unlimited <= bars + 4 * frontier.tolerances
-    for node in np.flatnonzero(unsettled):
+    for node in np.flatnonzero(unsettled).tolist():
         costs[node] = _regroup(frontier, node, tallies.sums[tallies.span(node)], side_of[tallies.span(node)])
 
     def split(node: int) -> GroupSplit:
@@ -86,7 +86,7 @@ def _sort_keys(
     yield component
 
 
-def _regroup(frontier: Frontier, node: np.intp, sums: Floats, side_of: Ints) -> float:
+def _regroup(frontier: Frontier, node: int, sums: Floats, side_of: Ints) -> float:
     every_way = len(sums) <= MOST_TO_TRY_EVERY_WAY
     if every_way:
         side_of[:] = 0

@@ -6,6 +6,7 @@ from itertools import count
 from math import ceil
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from engine.data.table import Rows
@@ -62,7 +63,7 @@ def grow(
         best, results = search.winners(
             search.frontier(groups, min_leaf), part(progress, done, done + 1 / limits.max_depth)
         )
-        if not (places := best.any(axis=0).nonzero()[0].tolist()):
+        if not (places := np.flatnonzero(best.any(axis=0)).tolist()):
             break
         winners = best.argmax(axis=0).tolist()
         chosen = [(level[place], results[winners[place]].split(place)) for place in places]

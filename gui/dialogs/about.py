@@ -29,8 +29,8 @@ def notices() -> str:
         _libraries(own.name, found)
     summary, texts = [], []
     for _, library in sorted(found.items()):
-        facts = library.metadata
-        licence = (facts.get("License-Expression") or facts.get("License") or "see below").splitlines()[0]
+        facts = library.metadata.json
+        licence = str(facts.get("license_expression") or facts.get("license") or "see below").splitlines()[0]
         summary.append(f"{library.name} {library.version}: {licence}")
         for file in library.files or ():
             if file.parts[0].endswith(".dist-info") and re.search("LICEN|COPYING|NOTICE", str(file).upper()):

@@ -41,7 +41,8 @@ class PruningDialog(FormDialog):
         self._workspace, self._pruning = bench.workspace, pruning
         self._chart, self._size, self._error = SizesView(pruning), label(look="strong"), label(look="muted")
         last, chosen = len(pruning.sizes.alphas) - 1, pruning.sizes.chosen
-        self._slider = QSlider(Qt.Orientation.Horizontal, maximum=last, pageStep=5)
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setMaximum(last)
         self._slider.setAccessibleName("Size of the tree")
         recommend = button(
             f"Recommended: {wording.counted(pruning.leaves(chosen), 'leaf', 'leaves')}",
