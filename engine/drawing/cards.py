@@ -44,6 +44,7 @@ ROOMY = Metrics(
 )
 COMPACT = Metrics(width=134, side=6, pad=2, text=11, headline=11, line=13, bar=5, gap=6, reach=18)
 NARROW = Metrics(width=100, side=4, pad=2, text=11, headline=11, line=13, bar=5, gap=5, reach=14)
+SQUAT = Metrics(width=134, side=6, pad=1.5, text=11, headline=11, line=12, bar=4, gap=4, reach=18)
 
 
 class Card(Struct, frozen=True, gc=False):

@@ -22,6 +22,7 @@ PILL_PAD = 3.0
 PILL_GAP = 7.0  # of edge that shows between a label and its box
 SIDEWAYS_PILL = 124.0
 DRAFT_OPACITY = 0.66
+FURTHEST_ASIDE = 1.25  # boxes, from a parent to the nearest of its children
 BOX_NAME, PILL_NAME = "Node {}", "Branch to node {}"
 
 
@@ -133,6 +134,16 @@ class Diagram:
         other._squeeze = share
         other._arrange()
         return other
+
+    @property
+    def is_tangled(self) -> bool:
+        """Whether children were squeezed so far from their parent that the edges can't be followed."""
+        across = self._across
+        return any(
+            max(across[kin[0]] - centre, centre - across[kin[-1]]) > FURTHEST_ASIDE * self._widest
+            for centre, kin in zip(across, self.families, strict=True)
+            if kin
+        )
 
     def stretched(self, width: float, height: float) -> "Diagram":
         """With longer edges, as far as they help and the room allows."""

@@ -15,7 +15,7 @@ GAP = 14
 RAMP_STEPS = 24
 
 
-def legend(colouring: Colouring, width: float, most_classes: int = 100) -> Picture:
+def legend(colouring: Colouring, width: float, most_classes: int = 100, hint: str = "") -> Picture:
     """The target's name and then its classes or its scale, flowing in rows no wider than `width`."""
     model, palette = colouring.model, colouring.palette
     low, high = colouring.extent if model.is_regression or colouring.shaded_class is not None else (0, 0)
@@ -34,6 +34,8 @@ def legend(colouring: Colouring, width: float, most_classes: int = 100) -> Pictu
         items.append(_words(f"{meaning} {model.target.shown(model.positive)}", width, palette.muted))
     if colouring.shaded_class is not None:
         items.append(_ramp(percent(low), percent(high), colouring.shade, palette.ink))
+    if hint:
+        items.append(_words(hint, width, palette.muted))
     return _flowed(items, width)
 
 

@@ -7,7 +7,7 @@ from itertools import chain, product
 from math import inf
 
 from engine.captions import caption
-from engine.drawing.cards import COMPACT, NARROW, ROOMY, Cards, Metrics
+from engine.drawing.cards import COMPACT, NARROW, ROOMY, SQUAT, Cards, Metrics
 from engine.drawing.colouring import Colouring
 from engine.drawing.diagram import Diagram, Part
 from engine.drawing.legend import legend
@@ -31,6 +31,7 @@ Arrangement = tuple[float, Metrics]  # a share of the tidy breadth, and a size o
 # From the handsomest to the tightest:
 TIDY = ((1, ROOMY), (1, COMPACT), (1, NARROW))
 ARRANGEMENTS = (*TIDY, *product((0.9, 0.8, 0.7, 0.6, 0), (COMPACT, NARROW)))
+LAST_RESORT = ((1, SQUAT),)  # before a second page
 
 
 def tree_picture(model: Model, options: PictureOptions = DEFAULTS) -> Picture:
@@ -81,7 +82,7 @@ class Composer:
         self._caption = caption(model)
         self._colouring = Colouring(model, GREY if options.grey else LIGHT, options.shade)
         self._cards = {
-            size: Cards(self._colouring, size, options.details) for size in (ROOMY, COMPACT, NARROW)
+            size: Cards(self._colouring, size, options.details) for size in (ROOMY, COMPACT, NARROW, SQUAT)
         }
 
     @cached_property
@@ -102,7 +103,7 @@ class Composer:
         self,
         part: Part,
         subtitle: str,
-        arrangements: Iterable[Arrangement] = ARRANGEMENTS,
+        arrangements: Iterable[Arrangement],
         page: Page | None = None,
     ) -> Iterator[Fit]:
         """Each arrangement on the better way up of the page."""
@@ -116,7 +117,8 @@ class Composer:
             diagram = tidy(size, direction)
             if squeeze < 1 and len(diagram.slots) > MOST_SQUEEZED:
                 continue
-            diagram = diagram.squeezed(squeeze) if squeeze < 1 else diagram
+            if squeeze < 1 and (diagram := diagram.squeezed(squeeze)).is_tangled:
+                continue
             fits = [self._fit(diagram, subtitle, *sheet) for sheet in sheets]
             yield max(fits, key=lambda fit: min(fit.scale, 1.0))
 
@@ -132,13 +134,17 @@ class Composer:
         """A picture that is as large as its tree is arranged for where it will end up: a report's page."""
         is_free, tried = self.page is PAGES["free"], []
         in_a_report = self.fits(part, subtitle, TIDY, PAGES["wide-column"]) if is_free else ()
-        for fit in chain(in_a_report, self.fits(part, subtitle)):
+        on_its_page = self.fits(part, subtitle, ARRANGEMENTS if is_free else ARRANGEMENTS + LAST_RESORT)
+        for fit in chain(in_a_report, on_its_page):
             tried.append(fit)
             if fit.points >= self.least_points:
                 break
         best = max(tried, key=lambda fit: fit.points)
         if not is_free:
-            return replace(best, diagram=best.diagram.stretched(*best.room))
+            # Longer edges come before text that is larger than usual.
+            spare = max(1.0, best.scale / self.page.magnify)
+            diagram = best.diagram.stretched(best.room[0] * spare, best.room[1] * spare)
+            return self._fit(diagram, subtitle, best.width, best.height)
         diagram = best.diagram.stretched(inf, inf)
         return replace(
             best, diagram=diagram, width=max(diagram.width, NARROWEST) + 2 * self.page.margin, scale=1
@@ -159,12 +165,18 @@ class Composer:
         background = "" if self.options.transparent else self._colouring.palette.paper
         return Picture(fit.width, height, shapes, background, self._title or default_title(self.model))
 
+    @property
+    def _hint(self) -> str:
+        """A picture's reader may never have seen the program."""
+        has_shares = "probability" in self.options.details and not self.model.is_regression
+        return "Boxes show the prediction and its probability" if has_shares else ""
+
     def _head(self, subtitle: str, width: float) -> "_Column":
         palette, column = self._colouring.palette, _Column(width, self.page.magnify)
         column.write(self._title, palette.ink, 18 if width > 400 else 14, bold=True)
         column.write(isolated(subtitle), palette.muted, 11, most=600)
         if self.options.legend:
-            column.add(legend(self._colouring, column.width))
+            column.add(legend(self._colouring, column.width, hint=self._hint))
         return column
 
     def _foot(self, diagram: Diagram, width: float) -> "_Column":

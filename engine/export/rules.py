@@ -7,6 +7,7 @@ from engine.captions import caption
 from engine.data.field import Field
 from engine.drawing.figures import marks, predicted_class
 from engine.export.branch_order import branches, to_leaves
+from engine.export.typed_columns import missing_codes
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -77,6 +78,8 @@ def _reading(model: Model) -> Iterator[str]:
         for value, texts in field.spellings.items():
             if others := [f"“{text}”" for text in dict.fromkeys(map(str.strip, texts)) if text != value]:
                 yield f"In {field.title}, “{field.shown(value)}” is also written {listed(others, 'or')}."
-        codes = (*field.blank_spellings, *model.recipe.choices(name).blanks, *model.recipe.blanks)
+        # Among numbers any word is missing, and the words seen there may be private remarks.
+        seen = field.blank_spellings if field.kind == "category" else ()
+        codes = (*seen, *missing_codes(field, model.recipe))
         if words := [f"“{text}”" for text in dict.fromkeys(map(str.strip, codes)) if text]:
             yield f"In {field.title}, {listed(words, 'or')} means missing."

@@ -32,7 +32,7 @@ class NumberInput:
         cuts = tuple(sorted(set(recipe.choices(field.name).cuts))) if field.kind == "category" else ()
         self.field = replace(field, kind="number") if cuts else field
         self._classes = RangeSplit(column=field.name, cuts=cuts) if cuts else None
-        self._blanks = (*field.blank_spellings, *_codes(field, recipe))
+        self._blanks = (*field.blank_spellings, *missing_codes(field, recipe))
 
     @cached_property
     def codes(self) -> list[float]:
@@ -66,7 +66,7 @@ class TextInput:
 
     def __init__(self, field: Field, recipe: Recipe) -> None:
         self.field = field
-        choices, codes = recipe.choices(field.name), _codes(field, recipe)
+        choices, codes = recipe.choices(field.name), missing_codes(field, recipe)
         seen = {text: value for value, texts in field.spellings.items() for text in texts}
         named = {value: value for value in field.values} | choices.merges | seen
         is_numeric = all(map(PLAIN_NUMBER.fullmatch, field.values))
@@ -157,7 +157,7 @@ def full_moment(field: Field, value: float) -> str:
     return moment.split()[1] if field.clock == "time" else moment
 
 
-def _codes(field: Field, recipe: Recipe) -> list[str]:
+def missing_codes(field: Field, recipe: Recipe) -> list[str]:
     return [code.strip() for code in (*recipe.choices(field.name).blanks, *recipe.blanks)]
 
 

@@ -1,6 +1,8 @@
 """The tree as an Excel workbook: its leaves and rules, and a form whose formulas classify a typed row."""
 
 from io import BytesIO
+from itertools import zip_longest
+from math import floor, log10
 from textwrap import wrap
 from typing import Any
 
@@ -20,7 +22,8 @@ FORM = "Try a row"
 HEAD_ROW = 3  # counted from 0, under the title and a paragraph
 LINE_HEIGHT = 15
 TALLEST_ROW = 409
-WIDTHS, FIGURE_WIDTH = {"Leaf": 8, "Rule": 70, "Name and notes": 36}, 15
+LABEL_WIDTH = 28
+WIDTHS, FIGURE_WIDTH = {"Leaf": 8, "Rule": 76, "Name and notes": 36}, 14
 WANTED = {"number": "a number", "date": "a date", "datetime": "a date and time", "time": "a time"}
 ENTRY_FORMATS = {
     "number": "General",
@@ -28,7 +31,7 @@ ENTRY_FORMATS = {
     "datetime": "yyyy-mm-dd hh:mm:ss",
     "time": "hh:mm:ss",
 }
-PERCENT, COUNT, AMOUNT = "0.00%", "#,##0", "General"
+PERCENT, COUNT, GENERAL = "0.00%", "#,##0", "General"
 
 Figure = tuple[str, Cell, str]  # a heading, a value and its number format
 
@@ -88,9 +91,22 @@ def _introduce(sheet: Any, title: str, paragraph: str, styles: _Styles) -> None:
     sheet.set_row(1, _height(paragraph, 120))
 
 
+def _amount_format(size: float) -> str:
+    """About four significant digits for numbers of this size. The cell keeps them all."""
+    if not 1e-6 <= size < 1e12:
+        return "0.000E+00" if size else GENERAL
+    return f"#,##0.{'0' * (3 - floor(log10(size)))}".rstrip(".")
+
+
+def _target_format(model: Model) -> str:
+    return _amount_format(model.tree.root.summary.spread) if model.is_regression else GENERAL
+
+
 def _outcomes(model: Model, summary: Summary, suffix: str = "") -> list[Figure]:
     if model.is_regression:
-        found = [("Mean", summary.mean, AMOUNT), ("Standard deviation", summary.spread, AMOUNT)]
+        form = _target_format(model)
+        found = [("Mean", summary.mean, form)] if suffix else []  # the leaf's own is its prediction
+        found.append(("Standard deviation", summary.spread, form))
     else:
         shares = summary.probabilities or (0.0,) * len(model.classes)
         names = (f"Probability of {model.target.shown(value)}" for value in model.classes)
@@ -105,10 +121,14 @@ def _figures(model: Model, leaf: Node, rule: str) -> list[Figure]:
         ("Rule", rule, "@"),
         ("Prediction", model.target.shown(prediction), "@")
         if isinstance(prediction, str)
-        else ("Prediction", prediction, AMOUNT),
+        else ("Prediction", prediction, _target_format(model)),
         ("Rows", leaf.summary.rows, COUNT),
         ("Share of rows", leaf.summary.rows / max(root.summary.rows, 1), PERCENT),
-        *([("Weighted total", leaf.summary.weight, AMOUNT)] if model.settings.weight else []),
+        *(
+            [("Weighted total", leaf.summary.weight, _amount_format(root.summary.weight / 100))]
+            if model.settings.weight
+            else []
+        ),
         *_outcomes(model, leaf.summary),
     ]
     if root.test:
@@ -134,7 +154,7 @@ def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
         sheet.set_column(column, column, widths[column])
         put(sheet, HEAD_ROW, column, heading, styles.heading(align))
         # Text keeps the general format: in the text format, Excel shows a long cell as ####.
-        style = styles.lined(num_format=AMOUNT if form == "@" else form, text_wrap=True, align=align)
+        style = styles.lined(num_format=GENERAL if form == "@" else form, text_wrap=True, align=align)
         for row, figures in enumerate(rows, HEAD_ROW + 1):
             put(sheet, row, column, figures[column][1], style)
     sheet.freeze_panes(HEAD_ROW + 1, 0)
@@ -144,7 +164,7 @@ def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
 def _write_form(sheet: Any, model: Model, columns: dict[str, Input], work: Working, styles: _Styles) -> None:
     advice = "Fill in the yellow cells, and the prediction follows. An empty cell is a missing value."
     _introduce(sheet, f"Predict {model.target.title}", advice, styles)
-    for column, width in enumerate((28, 24, 26, 3, 26, 64)):
+    for column, width in enumerate((LABEL_WIDTH, 24, 26, 3, LABEL_WIDTH, 64)):
         sheet.set_column(column, column, width)
     for column, heading in enumerate(("Column", "Your value", "Read as")):
         put(sheet, HEAD_ROW, column, heading, styles.heading())
@@ -163,7 +183,7 @@ def _write_form(sheet: Any, model: Model, columns: dict[str, Input], work: Worki
             unread = f'IF({found}="","not {WANTED[kind]}, so missing","missing")'
             missing = f'IF({text}="","missing (type {WANTED[kind]})",{unread})'
         entry = styles(num_format=form, bg_color="#fff8d6", border=1, border_color=LIGHT.border, align="left")
-        put(sheet, row, 0, field.title, styles.lined(text_wrap=True))
+        put(sheet, row, 0, field.title, styles.lined(text_wrap=True, align="left"))
         put(sheet, row, 1, None, entry)
         put(
             sheet,
@@ -176,7 +196,7 @@ def _write_form(sheet: Any, model: Model, columns: dict[str, Input], work: Worki
 
 def _write_answer(sheet: Any, model: Model, work: Working, styles: _Styles) -> None:
     figures: list[Figure] = [
-        ("Prediction", work.result("Prediction"), AMOUNT),
+        ("Prediction", work.result("Prediction"), _target_format(model)),
         ("Leaf", work.result("Node"), "0"),
         ("Rows in the leaf", work.result("Rows"), COUNT),
         *(
@@ -185,14 +205,19 @@ def _write_answer(sheet: Any, model: Model, work: Working, styles: _Styles) -> N
         ),
     ]
     if any(leaf.name for leaf in model.tree.leaves):
-        figures.insert(2, ("Its name", Formula(f'{work.result("Name").text}&""'), AMOUNT))
+        figures.insert(2, ("Its name", Formula(f'{work.result("Name").text}&""'), GENERAL))
     for column, heading in ((4, "Answer"), (5, "")):
         put(sheet, HEAD_ROW, column, heading, styles.heading())
     for row, (heading, formula, form) in enumerate(figures, HEAD_ROW + 1):
         look = {"bold": True, "font_color": LIGHT.accent} if heading == "Prediction" else {}
         put(sheet, row, 4, heading, styles.lined(text_wrap=True, **look))
         put(sheet, row, 5, formula, styles.lined(num_format=form, align="left", **look))
+    titles = (model.fields[name].title for name in model.tree.columns)
+    for row, labels in enumerate(
+        zip_longest(titles, (each[0] for each in figures), fillvalue=""), HEAD_ROW + 1
+    ):
+        sheet.set_row(row, max(_height(label, LABEL_WIDTH) for label in labels))
     for level in range(1, len(work.steps.rows)):
         row = HEAD_ROW + len(figures) + 1 + level
         put(sheet, row, 4, "Because" if level == 1 else None, styles(bold=True))
-        put(sheet, row, 5, Formula(f"={work.steps.cell('Words', level)}"), styles())
+        put(sheet, row, 5, Formula(f"={work.steps.cell('Words', level)}"), styles(align="left"))

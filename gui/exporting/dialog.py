@@ -54,7 +54,7 @@ class ExportDialog(QDialog):
         self._spread = button("Make a PDF of several pages", self._use_several_pages, "link")
         self._covered = panel(column(spacing=2))
         self._save = button("Save…", self._ask_to_save, "primary")
-        self._draft: Draft | None = None  # while the form's choices are being laid out
+        self._draft: Draft | None = None  # of the form's choices, once they are laid out
         self._wants_saving = False
         self._lay_out()
         self._save.setDefault(True)
@@ -136,7 +136,7 @@ class ExportDialog(QDialog):
     def _ask_to_save(self) -> None:
         """A caution is read before saving, so a click that outruns the preview waits for it."""
         if not (draft := self._draft):
-            self._wants_saving = True
+            self._wants_saving = self._jobs.is_busy(LAYOUT)
             return
         if not (path := choose_file(self._bench, PICTURES[self._form.kind], self)):
             return

@@ -126,9 +126,9 @@ def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication([])
     theme.install()
+    gc.disable()  # as in the window and the commands; a collection would land on either side by chance
     with tempfile.TemporaryDirectory() as folder:
         exports(Path(folder))
-    gc.disable()  # as in the window
     canvas(app)
 
 

@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from engine.drawing.cards import COMPACT, NARROW, ROOMY, Cards
+from engine.drawing.cards import COMPACT, NARROW, ROOMY, SQUAT, Cards
 from engine.drawing.colouring import Colouring
 from engine.drawing.diagram import Diagram
 from engine.drawing.layout import centres
-from engine.drawing.options import USUAL_DETAILS
+from engine.drawing.options import USUAL_DETAILS, PictureOptions
+from engine.drawing.page import Composer
 from engine.drawing.painter import text_width
 from engine.drawing.palette import LIGHT
 from engine.drawing.picture import Curve, Group, Rect, flattened, texts
@@ -45,7 +46,7 @@ def overlaps(one, other):
 def test_no_boxes_labels_or_edges_overlap(seed):
     leaves, classes, fan = (300, 2, 17, 60, 1)[seed % 5], (2, 0, 7, 3)[seed // 6], (2, 6)[seed // 2 % 2]
     model = random_model(seed, leaves, words=AWKWARD, classes=classes, fan=fan, marked=seed % 4 < 3)
-    diagram = diagram_of(model, (ROOMY, COMPACT, NARROW)[seed % 3], ("down", "right")[seed % 2])
+    diagram = diagram_of(model, (ROOMY, COMPACT, NARROW, SQUAT)[seed // 2 % 4], ("down", "right")[seed % 2])
     if seed % 7 < 3:
         diagram = diagram.squeezed(seed % 7 * 0.4)
     rects = boxes(diagram)
@@ -128,3 +129,11 @@ def test_each_box_is_a_named_group_around_its_ground():
         "Branch to node 3",
     ]
     assert all(isinstance(group.shapes[0], Rect) for group in named)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_page_is_never_fitted_by_tangling_the_branches(seed):
+    composer = Composer(random_model(seed, 30), PictureOptions(page="slide"))
+    diagram = composer.best_fit(composer.chosen, "").diagram
+    assert not diagram.is_tangled
+    assert diagram_of(composer.model, NARROW).squeezed(0).is_tangled

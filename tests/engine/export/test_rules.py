@@ -73,6 +73,13 @@ def cells(model):
     return [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value is not None]
 
 
+def test_a_predicted_amount_is_shown_rounded_and_kept_whole():
+    model = split(penguins("body_mass_g"), 1).model
+    cell = openpyxl.load_workbook(BytesIO(workbook.encode(model)))["Leaves"]["C5"]
+    assert cell.number_format == "#,##0.0"
+    assert cell.value == pytest.approx(model.tree.leaves[0].summary.mean, rel=1e-14)
+
+
 def test_formulas_stay_short_however_deep_the_tree(deep):
     assert max(len(cell.value) for cell in cells(deep) if cell.data_type == "f") < 1000
 
