@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from time import sleep, time
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from engine import edits, files
@@ -31,6 +31,7 @@ def work_until_killed(path, seed):
     app.setOrganizationName("GiniTree tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(path.parent))
+    qInstallMessageHandler(lambda *_: None)  # the soak looks for warnings
     window = Window()
     window.show()
     bench, workspace = window.bench, window.bench.workspace

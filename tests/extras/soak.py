@@ -39,6 +39,8 @@ CONTROLS = (
     Widgets.QAbstractScrollArea,
     Widgets.QTabBar,
 )
+QUESTIONS = (Widgets.QMessageBox, QPrintDialog)  # those that wait in a loop of their own
+FROZEN_SECONDS = 90
 MOST_GROWTH = 0.1  # from the third quarter of the run to the last
 
 
@@ -92,11 +94,11 @@ class Soak:
 
     def step(self):
         # Set first, since an action may wait in a question that the next step has to answer.
-        QTimer.singleShot(self.random.choice([0, 0, 5, 20, 80]), self.window, self.step)
+        QTimer.singleShot(self.random.choice([0, 0, 0, 5, 40]), self.window, self.step)
         dialog, is_nested = self.app.activeModalWidget(), self.app.thread().loopLevel() > 1
         if popup := self.app.activePopupWidget():
             popup.close()
-        elif "bench" not in vars(self.window) or (is_nested and not dialog):
+        elif "bench" not in vars(self.window) or (is_nested and not self.is_asking()):
             pass  # it takes no input now
         elif self.left > 0:
             self.left -= 1
@@ -107,7 +109,11 @@ class Soak:
         else:
             self.app.exit()
 
+    def is_asking(self):
+        return any(isinstance(each, QUESTIONS) and each.isVisible() for each in self.app.topLevelWidgets())
+
     def measure(self):
+        faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True)
         self.in_flight += self.window.jobs.is_busy()
         workspace = self.window.bench.workspace
         if workspace.is_open and workspace.analysis is not self.checked:
@@ -117,6 +123,8 @@ class Soak:
                 project.assemble(
                     project.work_parts(project.Project(self.checked)) | project.table_parts(self.checked)
                 )
+        if self.left % 500 == 0:
+            print(f"{self.left} actions to go, {megabytes():.0f} MB", file=sys.stderr)
         if self.left % 25 == 0:
             collect_garbage()
             self.memory.append(megabytes())

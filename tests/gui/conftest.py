@@ -17,8 +17,10 @@ class User:
         self.workspace = self.bench.workspace
 
     def settle(self):
+        """Wait for all work but the advice, which a person doesn't wait for either."""
         self.qtbot.wait(1)
-        self.qtbot.waitUntil(lambda: not self.window.jobs.is_busy(), timeout=60_000)
+        jobs = self.window.jobs
+        self.qtbot.waitUntil(lambda: jobs._jobs.keys() <= {"stability", "look-ahead"}, timeout=60_000)
 
     def open(self, path, target=None):
         self.bench.document.open(path, target)

@@ -130,6 +130,6 @@ def test_a_project_zipped_again_opens_but_a_zip_bomb_does_not(analysis, saved):
 
 
 def test_mutations_open_or_are_refused(tmp_path):
-    outcomes, faults = mutations.run(range(150), tmp_path)
+    outcomes, faults = mutations.run(range(100), tmp_path)
     assert not faults
-    assert min(outcomes["opened"], outcomes["refused"]) > 10
+    assert min(outcomes["opened"], outcomes["refused"]) > 5

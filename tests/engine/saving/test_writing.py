@@ -99,7 +99,7 @@ def test_a_project_serves_as_a_tree_and_as_a_file(folder, capsys):
     def printed(command):
         capsys.readouterr()
         assert run([*command.split(), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
+        return json.loads(capsys.readouterr().out) | {"notes": None}
 
     for command in ("rank {} --target sex --kind year category", "evaluate t.json {}"):
         assert printed(command.format("elsewhere/p.ginitree")) == printed(command.format("birds.csv"))
