@@ -1,22 +1,18 @@
-"""Finds the totals and footnotes that close a table."""
+"""Finds what closes a table: totals, footnotes, or a second table."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.grid import Grid, passing, picked, plain, trimmed
-from engine.data.numbers import read_numbers
+from engine.data.grid import Grid, passing, picked
 from engine.data.rows import Head, Look
 from engine.data.table import Rows
+from engine.data.totals import SPREAD, is_closing_total
 
-TOTAL = re.compile(
-    r"((grand|sub|overall)[- ]?)?(totals?|sum|average|mean|median|count|totale|totaal|totalt|totaux|summe?a?"
-    r"|gesamt\w*|insgesamt|somme|suma|razem|celkem|yhteensä|toplam|итого|всего|合計|合计|总计|합계)\b.{0,30}",
-    re.IGNORECASE,
-)
+SEARCHED = 20  # columns in which a stray name is looked for
+MOST_GAPS = 50  # with more, blank rows are just spacing
 BEFORE_REPEAT = 12  # rows that may stand between two parts of a table
 
 
@@ -47,17 +43,31 @@ def _closing(
     width = head.filled.any(axis=0).sum()
     is_sparse_table = 3 * np.median(head.counts[head.body]) <= width
     is_apart = _set_apart(head, look, indices, after_gap)
+    spreads: list[int] = []  # rows such as SD and Max, which are totals only below one
     for index in reversed(indices):
         is_prose = not look.figures[index, head.typed].any() and (
             index in is_apart
             or (look.counts[index] == 1 and look.words[index, head.typed].any() and width > 1)
         )
-        if _is_total(grid, head, look, index, rows):
-            yield index, "total"
-        elif is_prose or (3 * look.counts[index] <= width and not is_sparse_table):
+        is_sparse = 3 * look.counts[index] <= width and not is_sparse_table
+        if is_closing_total(grid, head, look, index, rows[: np.searchsorted(rows, look.rows[index])]):
+            yield from ((each, "total") for each in (index, *spreads))
+            spreads.clear()
+        elif SPREAD.fullmatch(" ".join(look.texts[index, look.words[index]])) and look.figures[index].any():
+            spreads.append(index)
+        elif not spreads and (
+            is_prose or (is_sparse and (after_gap[index] or not _is_case(head, look, index)))
+        ):
             yield index, "footnote"
         else:
             return
+
+
+def _is_case(head: Head, look: Look, index: int) -> bool:
+    """A sparse row is data if, after its first cell, it has a value that its column also has above."""
+    later = np.flatnonzero(look.filled[index])[1:]
+    above = head.texts[head.rows < look.rows[index]]
+    return bool((above[:, later] == look.texts[index, later]).any())
 
 
 def _set_apart(head: Head, look: Look, indices: range, after_gap: list[bool]) -> range:
@@ -73,29 +83,19 @@ def _set_apart(head: Head, look: Look, indices: range, after_gap: list[bool]) ->
     return below if is_text.all() else range(0)
 
 
-def _is_total(grid: Grid, head: Head, look: Look, index: int, rows: Rows) -> bool:
-    """A row that has no words but a label such as Total, or has none and holds the sums of its columns."""
-    words = np.flatnonzero(look.words[index])
-    above = rows[: np.searchsorted(rows, look.rows[index])]
-    if len(words) == 1 and TOTAL.fullmatch(label := look.texts[index, words[0]]):
-        # Total may be a kind of hip replacement, and Average a rating.
-        same = passing(picked(grid.columns[words[0]], above), lambda cells: pc.equal(trimmed(cells), label))
-        has_gaps = bool((head.usual & ~head.typed & ~look.filled[index]).any())
-        is_leading = words[0] == head.usual.argmax() and label.casefold() != "average"
-        if head.typed[words[0]] or has_gaps or (is_leading and look.figures[index].any() and not same.any()):
-            return True
-        words = words[:0]
-    figures = np.flatnonzero(look.figures[index])
-    if len(words) or len(above) < 3 or not 0 < len(figures) < head.usual.sum():
-        return False
-    return all(_is_sum(grid, int(column), above, look.texts[index, column]) for column in figures)
-
-
-def _is_sum(grid: Grid, column: int, above: Rows, text: str) -> bool:
-    numbers = read_numbers(
-        pa.concat_arrays([trimmed(plain(picked(grid.columns[column], above))), pa.array([text])])
-    )
-    values = numbers.values(numbers.settled() is not False)
-    with np.errstate(all="ignore"):
-        is_sum = np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4)
-    return bool(is_sum and np.count_nonzero(values[:-1] > 0) > 2)
+def second_header(grid: Grid, head: Head, names: list[str], rows: Rows, filled: Rows) -> int | None:
+    """Where in `rows` a second table starts: words above figures, below a gap or among the old names."""
+    gaps = np.searchsorted(rows, filled[1:][np.diff(filled) > 1])
+    starts = [gaps + title for title in range(3)] if len(gaps) <= MOST_GAPS else []
+    old = pa.array(filter(None, names), pa.string())
+    for place in np.flatnonzero(head.typed)[:SEARCHED].tolist():
+        is_name = passing(picked(grid.columns[place], rows), lambda cells: pc.is_in(cells, old))
+        starts.append(np.flatnonzero(is_name)[:1])
+    for start in sorted({int(start) for some in starts for start in some if 1 < start < len(rows) - 2}):
+        look = Look(grid, rows[start : start + 3])
+        is_names = len(set(look.texts[0, look.words[0]])) == look.counts[0] > 1
+        is_case = (head.texts[head.rows < look.rows[0]][1:] == look.texts[0])[:, look.words[0] & ~head.typed]
+        has_figures = look.figures[1:, look.words[0]].any(axis=1).all()
+        if is_names and has_figures and look.words[0, head.typed].any() and not is_case.any():
+            return start
+    return None

@@ -159,7 +159,14 @@ def _bounds(draft: Draft, parsed: Parsed) -> int:
 def _fits(draft: Draft, parsed: Parsed) -> bool:
     total = draft.cells.count(draft.filled)
     strays = draft.cells.count(_strays(draft, parsed))
-    return strays <= MOST_STRAYS * total and 2 * _bounds(draft, parsed) < total
+    # <18 and 40+ are classes, but a laboratory's <0.5 may fill most of a column of measurements.
+    return strays <= MOST_STRAYS * total and (
+        2 * _bounds(draft, parsed) < total or _is_varied(draft, parsed.readable & ~parsed.doubtful)
+    )
+
+
+def _is_varied(draft: Draft, chosen: Mask) -> bool:
+    return len(draft.cells.listed(chosen, 6)) == 6
 
 
 def _near_miss(draft: Draft, parsed: Parsed, recipe: Recipe) -> Remark | None:
@@ -173,7 +180,7 @@ def _near_miss(draft: Draft, parsed: Parsed, recipe: Recipe) -> Remark | None:
         f"“{draft.name}” is read as categories, because it has {counted(count, 'cell')} "
         f"with something other than a {parsed.kind}: {quoted(words)}."
     )
-    if len(words) > 3 or len(draft.cells.listed(draft.filled & ~strays, 6)) < 6:
+    if len(words) > 3 or not _is_varied(draft, draft.filled & ~strays):
         return text
     answers = (
         Answer("Keep as categories", recipe.with_column(draft.name, kind="category")),

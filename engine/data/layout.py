@@ -5,21 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
-from engine.data.footer import closing_rows
+from engine.data.body import data_rows
 from engine.data.formats.limits import long_row
 from engine.data.grid import Grid, passing, picked, trimmed
 from engine.data.header import (
     Header,
     could_be_either,
-    describes_columns,
     distinct_names,
     find_header,
     header_at,
 )
 from engine.data.origin import Origin
-from engine.data.recipe import Recipe
+from engine.data.recipe import SEPARATORS, Recipe
 from engine.data.remarks import Answer, Question, Remark, quoted
-from engine.data.rows import Head, Look, rows_reading
+from engine.data.rows import Head, Look, quoted_rows, rows_reading
 from engine.data.table import Rows
 from engine.errors import UserError
 from engine.wording import counted
@@ -31,6 +30,7 @@ SKIPPED = {
     "repeat": "{} repeating the header",
     "total": "{} of totals",
     "footnote": "{} of notes below the data",
+    "table": "{} of a second table",
 }
 
 
@@ -60,9 +60,7 @@ def lay_out(grid: Grid, recipe: Recipe, every_row: bool = False) -> tuple[Origin
         rows = everything[header_rows[-1] + 1 if header_rows else rows[0] : rows[-1] + 1]
     else:
         if not recipe.keep_all_rows:
-            inside = _not_data(grid, head, header, rows)
-            skipped |= inside
-            rows = np.delete(rows, np.searchsorted(rows, list(inside)))
+            rows = data_rows(grid, head, header, rows, skipped, remarks, recipe)
         if not len(rows):
             raise UserError(NO_DATA)
         start, end = np.searchsorted(filled, rows[[0, -1]])
@@ -75,6 +73,7 @@ def lay_out(grid: Grid, recipe: Recipe, every_row: bool = False) -> tuple[Origin
     ]
     _refuse_long_rows(grid, texts, places, rows)
     texts = [texts[place] for place in places]
+    remarks += _separator_question(grid, (*header_rows, *rows[:20]), recipe)
     names = distinct_names(texts)
     if header.rows:
         remarks += _renamed(texts, names)
@@ -124,23 +123,20 @@ def _header(grid: Grid, filled: Rows, recipe: Recipe) -> tuple[Head, Header, lis
     return head, header, remarks
 
 
-def _not_data(grid: Grid, head: Head, header: Header, rows: Rows) -> dict[int, str]:
-    """Units, repeats of the header, totals and footnotes."""
-    found: dict[int, str] = {}
-    if header.rows:
-        below = header.start
-        while below < header.start + 2 and describes_columns(head, below):
-            found[int(head.rows[below])] = "units"
-            below += 1
-        for row in range(header.rows[0], below):
-            copies = rows_reading(grid, head.texts[row].tolist(), rows[below - header.start :])
-            # In a table of one or two columns of words, a row may equal the header by chance.
-            if head.typed.any() or head.counts[row] > 2 or not head.recurring(row).any():
-                found |= dict.fromkeys(copies.tolist(), "repeat")
-    repeats = [row for row, reason in found.items() if reason == "repeat"]
-    rows = np.delete(rows, np.searchsorted(rows, list(found)))
-    ends = sorted({*np.searchsorted(rows, repeats).tolist(), len(rows)})
-    return found | closing_rows(grid, head, rows, ends)
+def _separator_question(grid: Grid, rows: tuple[int, ...], recipe: Recipe) -> Iterator[Question]:
+    """`Weight, kg;Height, m` above `70,5;1,8` splits as evenly at its commas as at its semicolons."""
+    if grid.source.separator != "," or recipe.separator:
+        return
+    lines = ["".join(cells) for cells in Look(grid, np.array(rows, dtype=np.int32)).texts]
+    for other in ";\t|":
+        if other in lines[0] and len({line.count(other) for line in lines}) == 1:
+            yield Question(
+                f"The cells are split at commas, but every row also holds a {SEPARATORS[other]}.",
+                tuple(
+                    Answer(f"Split at {SEPARATORS[each]}s", recipe.changed(separator=each))
+                    for each in (",", other)
+                ),
+            )
 
 
 def _first_filled(grid: Grid, place: int, rows: Rows) -> int | None:
@@ -174,7 +170,5 @@ def _renamed(texts: list[str], names: list[str]) -> Iterator[str]:
 def _skipped_notes(grid: Grid, skipped: dict[int, str]) -> Iterator[str]:
     for reason, phrase in SKIPPED.items():
         if rows := sorted(row for row, each in skipped.items() if each == reason):
-            look = Look(grid, np.array(rows[:3], dtype=np.int32))
-            lines = quoted(dict.fromkeys(map(look.line, range(len(look.rows)))), 2)
             noun = "title row" if reason == "title" else "row"
-            yield f"Left out {phrase.format(counted(len(rows), noun))}: {lines}."
+            yield f"Left out {phrase.format(counted(len(rows), noun))}: {quoted_rows(grid, rows)}."

@@ -1,6 +1,7 @@
 """Numbers as people write them: `1,200.50`, `1.200,50 €`, `(120.50)`, `12%`, `70 kg`, `<0.5`."""
 
 import re
+import unicodedata
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -39,10 +40,7 @@ class _Dress(NamedTuple):
 
 
 def read_numbers(texts: Texts) -> Parsed:
-    texts = texts.fill_null("")
-    if not pc.all(pc.string_is_ascii(texts)).as_py():  # full-width digits
-        is_wide = pc.match_substring_regex(texts, "[０-９]")
-        texts = pc.if_else(is_wide, pc.utf8_normalize(texts, "NFKC"), texts)
+    texts = _western(texts.fill_null(""))
     # Taking a text apart is slow, and most need none of it.
     is_dressed = ~matches(texts, r"^(-?[\d.,]*\d)?$")
     dressed = pc.extract_regex(texts.filter(is_dressed), PARTS).flatten()
@@ -112,8 +110,19 @@ def read_plain_numbers(texts: Texts) -> Parsed | None:
 
 def first_code(texts: Texts) -> str | None:
     """A text that a number can't stand for: it has leading zeros, or more digits than a number keeps."""
-    codes = texts.filter(pc.match_substring_regex(texts, CODE))
+    codes = texts.filter(pc.match_substring_regex(_western(texts), CODE))
     return str(codes[0]) if len(codes) else None
+
+
+def _western(texts: Texts) -> Texts:
+    """With other scripts' digits and marks as 0 to 9, points and commas."""
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return texts
+    is_foreign = pc.match_substring_regex(texts, r"[^\P{Nd}0-9]")
+    foreign = unicodedata.normalize("NFKC", "\0".join(texts.filter(is_foreign).to_pylist()))
+    digits = {ord(each): str(int(each)) for each in set(foreign) if each.isdecimal()}
+    western = foreign.translate(digits | str.maketrans("٫٬٪", ".,%")).split("\0")
+    return pc.replace_with_mask(texts, is_foreign, pa.array(western))
 
 
 def _dress(before: str, after: str) -> _Dress:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from engine.data.blanks import WORDS
 from engine.data.grid import Grid, Mask, mask, matches, passing, picked, trimmed
+from engine.data.remarks import quoted
 from engine.data.table import Rows
 
-FIGURE = r"^[^\pL]*\d[^\pL]*$|^[-+]?[\d.,]+[eE][-+]?\d+$|^[-\d/. T]*\d:\d\d"
+FIGURE = r"^[^\pL]*\p{Nd}[^\pL]*$|^[-+]?[\d.,]+[eE][-+]?\d+$|^[-\d/. T]*\d:\d\d"
 
 
 class Look:
@@ -56,6 +57,11 @@ class Head(Look):
         """The words of a row that their columns hold again, other than in a copy of the row."""
         same = self.texts[index + 1 :] == self.texts[index]
         return np.asarray(same[~same.all(axis=1)].any(axis=0) & self.words[index])
+
+
+def quoted_rows(grid: Grid, rows: list[int]) -> str:
+    look = Look(grid, np.array(rows[:3], dtype=np.int32))
+    return quoted(dict.fromkeys(map(look.line, range(len(look.rows)))), 2)
 
 
 def rows_reading(grid: Grid, texts: list[str], rows: Rows) -> Rows:

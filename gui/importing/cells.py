@@ -24,6 +24,7 @@ REASONS = {
     "repeat": "Repeated header",
     "total": "Totals",
     "footnote": "Note",
+    "table": "Second table",
 }
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex

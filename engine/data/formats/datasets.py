@@ -1,5 +1,6 @@
 """Formats that name and type their own columns: Parquet, SPSS, Stata and SAS."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ def read_parquet(path: Path) -> Grid:
             file = pq.ParquetFile(stream)
             check_size(file.metadata.num_rows, len(file.schema_arrow))
             table = file.read()
-        kept = [index for index, field in enumerate(table.schema) if not pa.types.is_nested(field.type)]
+        kept = [index for index, column in enumerate(table.columns) if _is_plain(column)]
         columns = spread(lambda index: _as_text(table.column(index)), kept, len(table))
     except (pa.ArrowException, OSError, UnicodeError):
         raise UserError("It is a damaged or encrypted Parquet file. Export it again.") from None
@@ -32,8 +33,19 @@ def read_parquet(path: Path) -> Grid:
         if getattr(table.field(index).type, "ordered", False)
     }
     nested = table.num_columns - len(kept)
-    notes = [f"Left out {counted(nested, 'column')} whose cells hold lists or records."] if nested else []
+    notes = (
+        [f"Left out {counted(nested, 'column')} whose cells hold lists, records or files."] if nested else []
+    )
     return _named_grid([table.field(index).name for index in kept], columns, presets, notes)
+
+
+def _is_plain(column: Any) -> bool:
+    if pa.types.is_binary(column.type) or pa.types.is_large_binary(column.type):
+        try:
+            column.cast(pa.string())  # older writers store text as bytes
+        except pa.ArrowInvalid:
+            return False
+    return not pa.types.is_nested(column.type)
 
 
 def read_statistics(path: Path, extension: str) -> Grid:
@@ -59,6 +71,8 @@ def read_statistics(path: Path, extension: str) -> Grid:
 def _labelled(values: Any, name: str, about: Any) -> tuple[Texts, Choices]:
     """A column as text, with what the file declares about it."""
     values = single(values)
+    if about.readstat_variable_types.get(name) == "float" and pa.types.is_floating(values.type):
+        values = values.cast(pa.float32())  # or Stata's 0.1 would be 0.10000000149
     label = about.column_names_to_labels.get(name) or ""
     labels, ranges = about.variable_value_labels.get(name, {}), about.missing_ranges.get(name, [])
     if not (labels or ranges) or pa.types.is_temporal(values.type) or pa.types.is_null(values.type):
@@ -79,6 +93,9 @@ def _labelled(values: Any, name: str, about: Any) -> tuple[Texts, Choices]:
 
 def _as_text(values: Any) -> Texts:
     values = plain(single(values))
+    if pa.types.is_duration(values.type):  # in hours, as a workbook's are
+        hours = pc.divide(values, pa.scalar(timedelta(hours=1)))
+        return pc.binary_join_element_wise(hours.cast(pa.string()), "hours", " ").fill_null("")
     if pa.types.is_floating(values.type):
         values = pc.if_else(pc.is_nan(values), None, values)
     if pa.types.is_timestamp(values.type):

@@ -6,18 +6,26 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from engine.data.formats.limits import check_size
 from engine.data.formats.sheet_process import END_OF_CELL, FAR_CELL
 from engine.errors import UserError
 
+HAND_MADE = 300_000  # cells; finding merged ones means reading the sheet again
 BATCH = 100_000  # cells
 DAMAGED = "It is damaged, or it is not a workbook. Save it again from Excel."
 
 
 def messages(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
-    """The sheet's name with all the names, then batches of joined columns, then None; or an error."""
+    """What the sheet is, then batches of joined columns, then None; or an error."""
     try:
         yield from _sheet(path, wanted, usual)
         yield None
@@ -55,10 +63,36 @@ def _sheet(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
     if sheet.end is None:
         raise UserError(f"The sheet “{sheet.name}” is empty.")
     check_size(sheet.end[0] + 1, sheet.width)
-    yield sheet.name, names
-    rows = sheet.iter_rows(preserve_errors=True)
+    if sheet.width > 1000 and sheet.width > 10 * max(_filled(sheet)):
+        raise UserError(FAR_CELL)
+    rows, merged = sheet.iter_rows(preserve_errors=True), 0
+    if sheet.height * sheet.width <= HAND_MADE:
+        rows, merged = _unmerged(book, sheet.name, list(rows))
+    yield sheet.name, names, merged
     while batch := list(islice(rows, BATCH // sheet.width + 1)):
         yield [_joined(column) for column in zip(*batch, strict=True)]
+
+
+def _filled(sheet: Any) -> list[int]:
+    return [len(row) - row.count("") for row in islice(sheet.iter_rows(), 1000 + sheet.start[0])]
+
+
+def _unmerged(book: CalamineWorkbook, name: str, rows: list[Any]) -> tuple[Iterator[Any], int]:
+    """A cell merged downwards holds for each of its rows, unless it is in a heading: a row that also
+    has cells merged sideways. Returns the rows, and how many cells were filled."""
+    try:
+        sheet: Any = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return iter(rows), 0
+    ranges, filled = sheet.merged_cell_ranges, 0
+    headings = {top for (top, left), (_, right) in ranges if right > left}
+    for (top, left), (bottom, _) in ranges:
+        place = left - sheet.start[1]
+        if top not in headings and top < len(rows) and 0 <= place < sheet.width and rows[top][place] != "":
+            for row in rows[top + 1 : bottom + 1]:
+                row[place] = rows[top][place]
+                filled += 1
+    return iter(rows), filled
 
 
 def _first_with_data(book: CalamineWorkbook, names: list[str]) -> Any:
@@ -67,7 +101,7 @@ def _first_with_data(book: CalamineWorkbook, names: list[str]) -> Any:
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start and sheet.height > 1:
-            filled = [len(row) - row.count("") for row in islice(sheet.iter_rows(), 1000 + sheet.start[0])]
+            filled = _filled(sheet)
             if sum(count > 1 for count in filled) > max(1, sum(count == 1 for count in filled) // 2):
                 return sheet
             if best is None or sheet.height > best.height:

@@ -18,6 +18,7 @@ from engine.data.recipe import Recipe
 from engine.data.remarks import quoted
 from engine.errors import UserError
 from engine.progress import Progress
+from engine.wording import counted
 
 STOPPED = "The part of GiniTree that reads workbooks stopped early. Try again, or save the table as CSV."
 
@@ -45,7 +46,7 @@ def read_workbook(path: Path, recipe: Recipe, progress: Progress, usual: Recipe)
 
 def _grid(pipe: Any) -> Grid:
     pa.array([""])  # Arrow's first array imports pandas: let that happen while the child works
-    sheet, sheets = _receive(pipe)
+    sheet, sheets, merged = _receive(pipe)
     batches = []
     while joined := _receive(pipe):
         batches.append(pc.split_pattern(pa.array(joined), END_OF_CELL))
@@ -53,8 +54,10 @@ def _grid(pipe: Any) -> Grid:
         pa.chunked_array([batch[index].values for batch in batches]) for index in range(len(batches[0]))
     ]
     others = [name for name in sheets if name != sheet]
-    notes = (f"Read the sheet “{sheet}”. The workbook also has {quoted(others)}.",) if others else ()
-    return grid_of(columns, Source(sheet=sheet, sheets=tuple(sheets), notes=notes))
+    notes = [f"Read the sheet “{sheet}”. The workbook also has {quoted(others)}."] if others else []
+    if merged:
+        notes.append(f"Gave {counted(merged, 'cell')} the value of the merged cell above.")
+    return grid_of(columns, Source(sheet=sheet, sheets=tuple(sheets), notes=tuple(notes)))
 
 
 def _receive(pipe: Any) -> Any:

@@ -3,7 +3,7 @@ import random
 import subprocess
 import sys
 import zipfile
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 import openpyxl
 import pandas as pd
@@ -141,10 +141,23 @@ def test_the_first_visible_sheet_with_a_table_is_read(workbook):
         read_table(path, Recipe(sheet="new"))
 
 
-def test_a_stray_far_cell_is_refused(workbook):
+def test_a_cell_merged_downwards_holds_for_its_rows(workbook, texts):
+    rows = [[], ["ward", "BP"], [None, "sys", "dia"], ["North", 120, 80], [None, 130, 85], [None, 125, 70]]
+    path = workbook(data=[[None, *row] for row in rows])
+    book = openpyxl.load_workbook(path)
+    for cells in ("B2:B3", "C2:D2", "B4:B5"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    table = read_table(path)
+    assert list(texts(table)) == ["ward", "BP sys", "BP dia"]
+    assert texts(table)["ward"] == ["North", "North", ""] and "merged" in table.notes[0]
+
+
+@pytest.mark.parametrize("far", ["XFD1048576", "XFD2"])
+def test_a_stray_far_cell_is_refused(workbook, far):
     path = workbook(data=[["a", "b"], [1, 2]])
     book = openpyxl.load_workbook(path)
-    book.active["XFD1048576"] = "oops"
+    book.active[far] = "oops"
     book.save(path)
     with pytest.raises(UserError, match="stray cell"):
         read_table(path)
@@ -204,10 +217,17 @@ def test_parquet(tmp_path, texts):
         "at": [datetime(2024, 3, 4, 5, 6), None],
         "level": level,
         "list": [[1], [2]],
+        "photo": [b"\xff", b""],
+        "stay": [timedelta(minutes=90), None],
     }
     pq.write_table(pa.table(columns), tmp_path / "t.parquet")
     table = read_table(tmp_path / "t.parquet")
-    assert texts(table) == {"x": ["1.234", ""], "at": ["2024-03-04 05:06", ""], "level": ["high", "low"]}
+    assert texts(table) == {
+        "x": ["1.234", ""],
+        "at": ["2024-03-04 05:06", ""],
+        "level": ["high", "low"],
+        "stay": ["1.5", ""],
+    }
     assert table["level"].field.values == ("low", "high") and "lists" in table.notes[0]
 
 
@@ -234,6 +254,11 @@ def test_stata_and_sas(tmp_path, texts, extension):
     path = tmp_path / f"t.{extension}"
     getattr(pyreadstat, f"write_{extension}")(pd.DataFrame({"x": [2.5, None], "y": ["ab", "cd"]}), path)
     assert texts(read_table(path)) == {"x": ["2.5", ""], "y": ["ab", "cd"]}
+
+
+def test_statas_short_floats_keep_their_digits(tmp_path, texts):
+    pd.DataFrame({"x": [0.1, 2.7]}, dtype="float32").to_stata(tmp_path / "t.dta", write_index=False)
+    assert texts(read_table(tmp_path / "t.dta")) == {"x": ["0.1", "2.7"]}
 
 
 def test_reading_can_be_cancelled(write, workbook):

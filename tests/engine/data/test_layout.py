@@ -25,6 +25,15 @@ SURROUNDED = {
     "total": (HEADER + ROWS + "Total,306,165,\n", "totals"),
     "total and mean": (HEADER + ROWS + "\nGrand total:,,165,\nAverage,25.5,13.75,\n", "2 rows of totals"),
     "unlabelled sums": (HEADER + ROWS + ",306,165,\n", "totals"),
+    "subtotal": (HEADER + FIRST + "Subtotal,135,37.5,\n" + SECOND, "Subtotal"),
+    "Excel's subtotals": (
+        HEADER + FIRST + "A Total,135,37.5,\n" + SECOND + "B Total,171,127.5,\nGrand Total,306,165,\n",
+        "3 rows of totals",
+    ),
+    "unlabelled subtotal": (HEADER + FIRST + ",135,37.5,\n" + SECOND, "totals"),
+    "total on top": (HEADER + "Total,306,165,all\n" + ROWS, "totals"),
+    "total with more words": (HEADER + ROWS + "Total (n=12),306,165,all\n", "totals"),
+    "statistics": (HEADER + ROWS + "Mean,25.5,13.75,\nSD,3.6,9,\nMax,31,27.5,\n", "3 rows of totals"),
     "footnotes": (HEADER + ROWS + "* provisional\n,see notes\n", "2 rows of notes"),
     "a footnote with commas": (HEADER + ROWS + "\nSource: Ann, Bob, Cy\n", "Source"),
     "empty column": ((HEADER + ROWS).replace(",", ",,", -1), "3 empty columns"),
@@ -52,6 +61,10 @@ def test_a_clean_file_has_no_notes(read):
         "age,rating\n60,Good\n61,Poor\n62,Good\n63,Average\n",
         "rating,age\nGood,60\nPoor,61\nGood,62\nAverage,63\n",
         "name,age\nAnn,60\nBob,61\nCy,62\nTotally Tom,63\n",
+        "name,age\nAnn,60\nBob,61\nCy,62\nCount Basie,63\n",
+        "name,age\nAnn,60\nBob,61\nCy,62\nMax,63\n",
+        "op,n\nKnee,1\nTotal hip,1\nKnee,2\nElbow,3\n",
+        "id,a,b,c,d,y\n1,5,6,7,8,yes\n2,5,6,7,9,no\n3,4,6,7,8,no\n4,,,,,no\n",
         "age,y\n20,A\n21,B\n22,A\n23,\n",
         "age,y\n20,A\n21,B\n\n22,A\n,B\n",
         "a,b,c,d,e,f\nx,,,,,1\n,y,,,,2\n,,z,,,1\n,,,u,v,\n",
@@ -124,3 +137,29 @@ def test_short_rows_are_padded_and_a_stray_separator_is_harmless(read, texts):
 def test_a_row_that_has_slipped_is_named(read, before, extra):
     with pytest.raises(UserError, match=f"Row {before + 2:,} has more cells"):
         read("a,b,c\n" + "10,20,A\n" * before + f"1,2,B{extra}\n" + "30,40,B\n" * 5)
+
+
+def test_a_subtotal_that_does_not_add_up_is_kept_and_pointed_out(read):
+    table = read(HEADER + FIRST + "Subtotal,22.5,6.25,\n" + SECOND)
+    assert len(table) == 13 and "row 8" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "between", ["\nsite,visits,cost,lead\n", "\nSites\nsite,visits\n", "id,fee,age,group\n"]
+)
+def test_a_second_table_is_asked_about(read, texts, between):
+    text = HEADER + ROWS + between + "A,5\nB,7\nC,9\n"
+    table = read(text)
+    assert texts(table) == texts(read(HEADER + ROWS))
+    first, second, both = (read(text, answer.recipe) for answer in table.questions[0].answers)
+    assert (len(first), len(second), first.questions) == (12, 3, ()) and len(both) > 15
+
+
+def test_a_row_of_words_below_a_gap_is_no_second_table(read):
+    assert len(read(HEADER + FIRST + "\npx,refused,unpaid,aa\n" + SECOND)) == 13
+
+
+def test_rows_that_split_evenly_in_two_ways_are_asked_about(read, texts):
+    text = "Weight, kg;Height, m\n70,5;1,8\n60,5;1,7\n"
+    table = read(text, read(text).questions[-1].answers[1].recipe)
+    assert texts(table) == {"Weight, kg": ["70.5", "60.5"], "Height, m": ["1.8", "1.7"]}
