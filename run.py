@@ -82,6 +82,7 @@ def install_python_packages(extra: str) -> None:
     call(
         PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else "."
     )
+    call(PROGRAMS / "python", "-c", "import engine.warmup; engine.warmup.load_kernels()")
     stamp.write_text(wanted)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.data.field import Field
 from engine.data.table import Rows
 from engine.errors import UserError
-from engine.splits import kernels
+from engine.splits import counting, kernels
 from engine.splits.kernels import Floats, Ints, Outcomes, Rule
 from engine.splits.settings import Settings
 from engine.splits.summary import Summary
@@ -36,7 +36,7 @@ def laid_end_to_end(groups: Sequence[Rows]) -> tuple[Rows, Ints]:
 def taken(source: NDArray[Any], rows: Rows) -> NDArray[Any]:
     """`source[rows]`, unless the source is empty."""
     result = np.empty(len(rows) if len(source) else 0, source.dtype)
-    kernels.take(source, rows, result)
+    counting.take(source, rows, result)
     return result
 
 
@@ -51,7 +51,7 @@ def totals_of(gathered: Outcomes, classes: int, starts: Ints) -> Totals:
         np.zeros((nodes, classes)),
         np.zeros((3, nodes)),
     )
-    kernels.add_up(starts, gathered, counts, weights, moments)
+    counting.add_up(starts, gathered, counts, weights, moments)
     return Totals(counts, weights, *moments)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.data.table import Rows
-from engine.splits import kernels
+from engine.splits import counting, kernels
 from engine.splits.criterion import TIE, Criterion, gather, laid_end_to_end, totals_of
 from engine.splits.encoding import Coded
 from engine.splits.kernels import BLOCK, TICK, Block, Cuts, Floats, Ints, Level, Outcomes, Sorted
@@ -60,7 +60,7 @@ class Frontier:
         steps = criterion.steps(totals, self._gathered.weights)
         self._level = Level(self.totals, self.means, self.costs, self.tolerances, steps)
         self._slots = np.full(len(outcomes.classes), -1, np.int32)
-        kernels.mark(self.rows, self.starts, self._gathered, self.means, self._slots)
+        counting.mark(self.rows, self.starts, self._gathered, self.means, self._slots)
 
     def __len__(self) -> int:
         return len(self.totals)
@@ -75,7 +75,7 @@ class Frontier:
             np.zeros(len(self) + 1, np.int64), np.empty(most, np.int64), np.empty((most, width))
         )
         table, block = np.zeros((coded.size, width)), np.empty(BLOCK, np.uint32)
-        kernels.tally(coded.codes, self.rows, self.starts, self._gathered, table, block, *tallies)
+        counting.tally(coded.codes, self.rows, self.starts, self._gathered, table, block, *tallies)
         codes = tallies.codes[: tallies.starts[-1]]
         order = np.lexsort((codes, tallies.nodes)) if coded.size > 256 else slice(len(codes))
         return Tallies(tallies.starts, codes[order], tallies.sums[order])

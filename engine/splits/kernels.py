@@ -1,4 +1,4 @@
-"""The compiled loops of the search. They share a file because numba's cache watches only one.
+"""The compiled loops that score splits. They share a file because numba's cache watches only one.
 
 A set of rows is described by its *sums*: the weight of each class (for a number target, the weight
 and the weighted deviation from the node's mean), then the row count. Its *cost* is weight × impurity;
@@ -110,6 +110,14 @@ def costs_of(sums: Floats, rule: Rule, costs: Floats) -> None:
 
 
 @inlined
+def _cost_of_both(sides: Floats, rule: Rule) -> Any:
+    cost = 0.0
+    for side in range(2):
+        cost += _cost(sides, side, rule.kind, rule.costs)
+    return cost
+
+
+@inlined
 def _clearance(sides: Floats, cost: float, goal: float, whole: float, step: float, kind: int) -> Any:
     """How much weight must cross a cut before its cost can fall to `goal`.
 
@@ -147,7 +155,7 @@ def _try_cut(
         for j in range(count + 1):
             sides[0, j] = scratch[0, node, j] + (1 - side) * scratch[1, node, j]
             sides[1, j] = level.totals[node, j] - sides[0, j]
-        cost = _cost(sides, 0, rule.kind, rule.costs) + _cost(sides, 1, rule.kind, rule.costs)
+        cost = _cost_of_both(sides, rule)
         lowest = min(lowest, cost)
         clearance = min(
             clearance, _clearance(sides, cost, goal, level.costs[node], level.steps[node], rule.kind)
@@ -155,93 +163,6 @@ def _try_cut(
         if min(sides[0, count], sides[1, count]) >= rule.min_leaf and cost < best - level.tolerances[node]:
             best, best_side = cost, side if has_blanks else -1
     return best, best_side, lowest, clearance
-
-
-@kernel
-def add_up(starts: Ints, gathered: Outcomes, counts: Ints, totals: Floats, moments: Floats) -> None:
-    """Each node's rows and weight by class; and a number target's mean, sum of squares and reach."""
-    for node in range(len(starts) - 1):
-        span = slice(starts[node], starts[node + 1])
-        classes, weights, amounts = gathered.classes[span], gathered.weights[span], gathered.amounts[span]
-        for i in range(len(classes)):
-            counts[node, classes[i]] += 1
-        for i in range(len(weights)):
-            totals[node, classes[i]] += weights[i]
-        for j in range(0 if len(weights) else counts.shape[1]):
-            totals[node, j] = counts[node, j]
-        if len(amounts):
-            # Summing from the first value keeps a large offset from eating the digits.
-            offset = squares = reach = 0.0
-            for i in range(len(amounts)):
-                offset += (weights[i] if len(weights) else 1.0) * (amounts[i] - amounts[0])
-            offset /= totals[node, 0]
-            for i in range(len(amounts)):
-                deviation = amounts[i] - amounts[0] - offset
-                squares += (weights[i] if len(weights) else 1.0) * deviation * deviation
-                reach = max(reach, abs(deviation))
-            moments[0, node], moments[1, node], moments[2, node] = amounts[0] + offset, squares, reach
-
-
-@kernel
-def mark(rows: Ints, starts: Ints, gathered: Outcomes, means: Floats, slots: Ints) -> None:
-    """Pack each row's node and class into its slot, and turn amounts into weighted deviations."""
-    classes, weights, amounts = gathered
-    for node in range(len(starts) - 1):
-        first, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
-        for i in range(first, end):
-            slots[np.uint32(rows[i])] = node << CLASS_BITS | classes[i]
-        for i in range(first, end if len(amounts) else first):
-            amounts[i] = (weights[i] if len(weights) else 1.0) * (amounts[i] - means[node])
-
-
-@kernel
-def take(source: NDArray[Any], rows: Ints, taken: NDArray[Any]) -> None:
-    """Quicker than numpy's, which first widens the indices."""
-    for i in range(len(taken)):
-        taken[i] = source[np.uint32(rows[i])]
-
-
-@inlined
-def _count_block(table: Floats, codes: Ints, classes: Ints, weights: Floats, deviations: Floats) -> None:
-    count = np.uint64(table.shape[1] - 1)
-    for i in range(len(weights)):
-        table[codes[i], classes[i]] += weights[i]
-        table[codes[i], count] += 1.0
-    for i in range(0 if len(weights) else len(classes)):
-        table[codes[i], classes[i]] += 1.0
-    for i in range(len(deviations)):
-        table[codes[i], 1] += deviations[i]
-
-
-@kernel
-def tally(
-    codes: Ints, rows: Ints, starts: Ints, gathered: Outcomes, table: Floats, block: Ints,
-    value_starts: Ints, values: Ints, sums: Floats,
-) -> None:  # fmt: skip
-    """List the codes that each node holds, with their sums. `table` is scratch space, all zeros."""
-    classes, weights, deviations = gathered
-    count, found = table.shape[1] - 1, 0
-    for node in range(len(starts) - 1):
-        first, last = starts[node], starts[node + 1]
-        for start in range(first, last, BLOCK):
-            end = min(start + BLOCK, last)
-            own = rows[start:end]
-            for i in range(len(own)):
-                block[i] = codes[np.uint32(own[i])]
-            _count_block(table, block, classes[start:end], weights[start:end], deviations[start:end])
-        # Find the codes through the rows if there are fewer of those; they then come unsorted.
-        sparse = len(table) > max(last - first, 256)
-        for k in range(last - first if sparse else len(table)):
-            code = np.int64(codes[rows[first + k]]) if sparse else k
-            for j in range(0 if len(weights) else 1 if len(deviations) else count):
-                table[code, count] += table[code, j]
-            if table[code, count]:
-                values[found] = code
-                for j in range(count + 1):
-                    sums[found, j] = table[code, j]
-                    table[code, j] = 0.0
-                found += 1
-        value_starts[node + 1] = found
 
 
 @kernel
@@ -289,7 +210,7 @@ def _fill(block: Block, column: Sorted, start: int, end: int, slots: Ints, means
 
 @inlined
 def _advance(
-    block: Block, first: int, end: int, is_amount: bool, sums: Floats, accounts: Ints, lasts: Ints
+    block: Block, first: Any, end: int, is_amount: bool, sums: Floats, accounts: Ints, lasts: Ints
 ) -> Any:
     """Add the first buffered row to its node's sums, and the next ones until a node is in debt."""
     i = np.uint64(first)
@@ -329,7 +250,10 @@ def scan_sorted(
         for at in range(len(accounts)):
             accounts[at] = -(2**62) if part else -TICK
         for start in range(first, end, BLOCK):
-            i, kept = 0, _fill(block, column, start, min(start + BLOCK, end), slots, level.means, tick)
+            i, kept = (
+                np.int64(0),
+                _fill(block, column, start, min(start + BLOCK, end), slots, level.means, tick),
+            )
             while i < kept:
                 node = np.uint32(block.slots[i] >> CLASS_BITS)
                 if accounts[node] >= 0 and values[lasts[node]] < values[block.places[i]]:
@@ -337,7 +261,7 @@ def scan_sorted(
                     rows, tolerance = accounts[node] % TICK, level.tolerances[node]
                     scratch[0, node, count] = rows
                     goal = min(cuts.cost[node], bars[node]) + 4 * tolerance
-                    cost, side, _, clearance = _try_cut(scratch, level, node, rule, goal)
+                    cost, side, _, clearance = _try_cut(scratch, level, np.int64(node), rule, goal)
                     if cost < cuts.cost[node] - tolerance:
                         cuts.cost[node], cuts.low[node], cuts.high[node], cuts.blanks[node] = (
                             cost,
@@ -364,7 +288,7 @@ def _move(sums: Floats, value: int, sides: Floats, side_of: Ints) -> None:
 def _grouping_cost(sides: Floats, rule: Rule) -> Any:
     if min(sides[0, -1], sides[1, -1]) < rule.min_leaf:
         return inf
-    return _cost(sides, 0, rule.kind, rule.costs) + _cost(sides, 1, rule.kind, rule.costs)
+    return _cost_of_both(sides, rule)
 
 
 @kernel
