@@ -80,10 +80,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listed(words: Sequence[str], joint: str = "and", most: int | None = None) -> str:
-    """`a, b and c`. Words past the `most` are only counted, unless that is just one."""
-    if most and len(words) > most + 1:
-        words = [*words[:most], f"{len(words) - most:,} more"]
+def listed(words: Sequence[str], joint: str = "and", most: int | None = None, total: int = 0) -> str:
+    """`a, b and c`. Past the `most`, the rest of the words, or of a `total`, are counted, unless just one."""
+    if most and (rest := (total or len(words)) - most) > 1:
+        words = [*words[:most], f"{rest:,} more"]
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 

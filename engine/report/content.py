@@ -1,5 +1,7 @@
 """What the report says. It holds no rows of data, and nothing of test rows that are still covered."""
 
+import dataclasses
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -15,19 +17,22 @@ from engine.drawing.page import default_title, tree_picture
 from engine.drawing.pagination import MOST_LEAVES, tree_pages
 from engine.drawing.picture import Picture
 from engine.export.pictures import smallest_points
+from engine.judging import sheets
 from engine.judging.charts import charts
-from engine.judging.judgement import Judgement, judge
+from engine.judging.judgement import Judgement, Rival, judge
 from engine.judging.leaves import leaf_columns, leaves_sheet
 from engine.judging.measures import ClassMeasures
 from engine.progress import Progress, part, silent
 from engine.report.blocks import Block, Figures, Heading, Paragraph, Report, Table, Tiles
 from engine.tree.model import Model
-from engine.wording import amount, counted, listed, percent
+from engine.tree.tree import Node
+from engine.wording import amount, conditions_text, counted, listed, percent
 
 CHART_SIZE = (372, 290)  # two are scaled to fill a line
 MOST_CLASSES_NAMED = 12
 MOST_COLUMNS_NAMED = 30
 MOST_AUTOMATIC = 15  # splits listed among the decisions; more would bury the user's own
+GIST = re.compile(r"(“[^”]*”|(?![.:]( |$)| where ).)+")  # up to a full stop, a colon or a row filter
 
 
 def report(analysis: Analysis, options: PictureOptions = DEFAULTS, progress: Progress = silent) -> Report:
@@ -112,7 +117,8 @@ def _data(analysis: Analysis) -> Iterator[Block]:
         "Rows": " ".join([*rows, *(sample.notes if sample else [])]),
         "Reading": " ".join(_reading_notes(analysis)),
         "Preparation": " ".join(captions.preparation(model)),
-        "Method": " ".join([*captions.method(model), _growth(model)]),
+        "Method": " ".join(captions.method(model)),
+        "Growth": _growth(model),
         "Left out": listed(left_out, most=MOST_COLUMNS_NAMED),
         "Not used": listed(unused, most=MOST_COLUMNS_NAMED),
     }
@@ -126,18 +132,16 @@ def _data(analysis: Analysis) -> Iterator[Block]:
             line.append(f"{int(sample.table[name].blanks()[sample.rows].sum()):,}")
     if lines:
         yield Paragraph("The columns that the tree uses", "subheading")
-        yield Table(
-            ("Column", "Holds", "Splits", "Rows with a blank")[: len(lines[0])], lines, frozenset((2, 3))
-        )
+        yield Table(("Column", "Holds", "Splits", "Blanks")[: len(lines[0])], lines, frozenset((2, 3)))
 
 
 def _reading_notes(analysis: Analysis) -> Iterator[str]:
-    """Notes quote cells, so those about columns outside the tree, such as names, stay out."""
+    """Only the gist of a note, as it goes on to quote cells, and none about a column outside the tree."""
     model = analysis.model
     others = [f"“{name}”" for name in model.fields if name not in (*model.tree.columns, model.target.name)]
     for note in analysis.table.notes if analysis.data else ():
-        if not any(name in note for name in others):
-            yield note
+        if not any(name in note for name in others) and (gist := GIST.match(note)):
+            yield f"{gist[0]}."
 
 
 def _kind(field: Field) -> str:
@@ -183,6 +187,11 @@ def _about_drawing(levels: int, appendix_pages: int) -> str:
     return f"{reading} {shown}. The whole tree is in the appendix{numbers}."
 
 
+def _rule_in_lines(model: Model, leaf: Node) -> str:
+    tests = "\nand ".join(conditions_text(model.fields, model.tree.conditions(leaf.id))) or "All rows"
+    return f"{leaf.name}:\n{tests}" if leaf.name else tests
+
+
 def _rules(model: Model) -> Iterator[Block]:
     yield Paragraph(
         "Each leaf is a rule, and every row meets exactly one. A blank or a value that a split never saw "
@@ -190,18 +199,31 @@ def _rules(model: Model) -> Iterator[Block]:
     )
     sheet = leaves_sheet(model)
     figures = frozenset(at for at, column in enumerate(leaf_columns(model)) if at and not column.is_text)
-    yield Table(sheet.headings, sheet.rows, figures)
+    rows = [
+        (row[0], _rule_in_lines(model, leaf), *row[2:])
+        for leaf, row in zip(model.tree.leaves, sheet.rows, strict=True)
+    ]
+    yield Table(sheet.headings, rows, figures)
     if any("⚠" in row[-1] for row in sheet.rows):
         yield Paragraph("⚠ marks a leaf that doesn't hold up on the test rows.", "muted")
 
 
+def _same_figures(judgement: Judgement, rival: Rival) -> bool:
+    sheet = sheets.figures(judgement.model, [("", judgement.leading), ("", rival.measures)], 3)
+    return all(own == other for _, own, other in sheet.rows)
+
+
 def _quality(judgement: Judgement) -> Iterator[Block]:
+    is_matched = judgement.rival is not None and _same_figures(judgement, judgement.rival)
+    judgement = dataclasses.replace(judgement, rival=None) if is_matched else judgement
     sheet, model = judgement.figures(), judgement.model
     about = (
         f" The class of interest is “{model.target.shown(judgement.positive)}”." if judgement.positive else ""
     )
     yield Paragraph(judgement.verdict + about)
     yield Table(sheet.headings, sheet.rows, frozenset(range(1, len(sheet.headings))))
+    if is_matched:
+        yield Paragraph("An automatic tree with as many leaves gives the same figures.", "muted")
     pictures = charts(judgement, *CHART_SIZE)
     yield from (Figures(pictures[start : start + 2], True) for start in range(0, len(pictures), 2))
     yield Paragraph("What the measures mean", "subheading")
@@ -213,6 +235,14 @@ def _filled_columns(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> T
     return Table([headings[at] for at in filled], [[row[at] for at in filled] for row in rows])
 
 
+def _record(model: Model, node: Node) -> list[str]:
+    """A suggestion that was followed would only repeat the split."""
+    record = dict(zip(decisions.HEADINGS, decisions.record(model, node), strict=True))
+    if node.decision and node.decision.how in ("accepted", "automatic"):
+        record["Suggestion"] = ""
+    return list(record.values())
+
+
 def _decisions(model: Model) -> Iterator[Block]:
     decided = decisions.decided(model)
     routine = [
@@ -221,7 +251,7 @@ def _decisions(model: Model) -> Iterator[Block]:
         if node.decision and node.decision.how == "automatic" and not node.decision.reason
     ]
     unlisted = set(sorted(routine, key=model.tree.depths.__getitem__)[MOST_AUTOMATIC:])
-    if records := [decisions.record(model, node) for node in decided if node.id not in unlisted]:
+    if records := [_record(model, node) for node in decided if node.id not in unlisted]:
         yield Paragraph("How each split was chosen, with its score at the time. A lower score is better.")
         yield _filled_columns(tuple(decisions.HEADINGS), records)
     else:

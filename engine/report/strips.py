@@ -95,7 +95,13 @@ def _tiles(figures: Sequence[tuple[str, str]], width: float) -> Strip:
 def _widths(table: Table, width: float) -> list[float]:
     """Short columns get what they need. Long ones share the rest; with none, all share what is spare."""
     needs = [
-        max(text_width(cell[:200], CELL_SIZE, not table.headings) for cell in cells) + 2 * CELL_PAD + 1
+        max(
+            text_width(line[:200], CELL_SIZE, not table.headings)
+            for cell in cells
+            for line in cell.split("\n")
+        )
+        + 2 * CELL_PAD
+        + 1
         for cells in zip(*table.rows, strict=True)
     ]
     for at, heading in enumerate(table.headings):

@@ -7,13 +7,17 @@ from msgspec.structs import replace
 
 from engine import edits
 from engine.analysis import Analysis, start
+from engine.data.read import read_table
+from engine.data.recipe import Recipe, RowFilter
 from engine.data.table import Column, Table
 from engine.drawing.painter import text_width
 from engine.drawing.picture import texts
+from engine.export import rules
 from engine.judging.checking import uncover
 from engine.report import html, pdf
 from engine.report.content import report
 from engine.splits.settings import HoldShare, Settings
+from engine.splits.split import RangeSplit
 from tests import awkward
 from tests.tables import penguins, split, table_of
 
@@ -66,7 +70,7 @@ def test_it_says_if_the_tree_changed_after_the_check():
 def test_without_its_table_it_leaves_out_what_needs_rows():
     analysis = split(penguins("body_mass_g"), 1)
     whole, bare = page(analysis), page(Analysis(analysis.model))
-    assert all(part in whole and part not in bare for part in ("Rows with a blank", "Automatic ("))
+    assert all(part in whole and part not in bare for part in ("Blanks", "An automatic tree"))
     assert "RMSE" in bare
 
 
@@ -74,6 +78,25 @@ def test_it_holds_no_rows_of_data():
     table = table_of(name=[f"Person {n}" for n in range(20)], x=[*range(20)], y=["no"] * 10 + ["yes"] * 10)
     table = Table(table.columns, table.name, notes=("In “name”, read “person 3” as “Person 3”.",))
     assert "Person" not in page(split(start(table, Settings(target="y", admitted=("x",))), 1))
+
+
+def test_it_quotes_no_cells_from_the_notes_on_reading(tmp_path):
+    rows = [
+        f"Zoë Müller {n};{'private remark' if n == 7 else n};{'no' if n < 30 else 'yes'}" for n in range(60)
+    ]
+    (path := tmp_path / "ward.csv").write_text("\n".join(["Dr Müller;;", "name;x;y", *rows]), "cp1252")
+    table = read_table(path, Recipe(filters=(RowFilter("name", "is not", ("Zoë Müller 3",)),)))
+    assert sum("Müller" in note or "private" in note for note in table.notes) == 4
+    analysis = split(start(table, Settings(target="y", admitted=("x",))), 1)
+    words = page(analysis) + rules.encode(analysis.model).decode()
+    assert "Kept the 59 rows of 60." in words
+    assert not re.search("Zoë|Müller|private", words)
+
+
+def test_an_automatic_tree_is_shown_beside_one_that_differs():
+    by_hand = split(penguins(), 1, RangeSplit(column="body_mass_g", cuts=(4000,)))
+    assert all(part in page(by_hand) for part in ("Automatic (2 leaves)", "Suggestion"))
+    assert not any(part in page(split(penguins(), 1)) for part in ("Automatic (2 leaves)", "Suggestion"))
 
 
 def test_the_page_loads_nothing_and_users_text_is_no_markup(tmp_path):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -6,11 +7,14 @@ import pytest
 
 from engine import cli, edits
 from engine.analysis import start
+from engine.captions import preparation
+from engine.data.recipe import Choices, Recipe, RowFilter
 from engine.export import dot, pmml, rules, workbook
 from engine.export.formats import FORMATS, REPORTS
 from engine.files import save_tree
 from engine.splits.settings import Settings
 from engine.splits.split import GroupSplit, RangeSplit
+from engine.wording import listed
 from tests import awkward
 from tests.tables import penguins, split, table_of
 
@@ -115,3 +119,18 @@ def test_the_command_writes_every_format_from_json(qapp, tmp_path, kind, splits)
 def test_an_unknown_format_is_refused_with_the_known_ones(capsys, words, advice):
     assert cli.run(["export", "tree.json", "-o", *words]) == 1
     assert advice in capsys.readouterr().err
+
+
+def test_the_caption_names_missing_codes_and_the_groups_that_a_filter_keeps():
+    columns = {"age": Choices(blanks=("-1", "-2")), "unused": Choices(blanks=("77",))}
+    recipe = Recipe(blanks=("999",), columns=columns, filters=(RowFilter("ward", "is", ("East",)),))
+    assert preparation(replace(by_region().model, recipe=recipe)) == [
+        "Only rows where ward is East.",
+        "In every column, “999” means missing.",
+        "In age, “-1” or “-2” means missing.",
+    ]
+
+
+@pytest.mark.parametrize(("size", "text"), [(3, "a, b and c"), (4, "a, b and 2 more")])
+def test_a_long_list_is_cut_short_but_not_by_one_word(size, text):
+    assert listed("abcd"[:size], most=2) == listed("abc", most=2, total=size) == text
