@@ -29,7 +29,7 @@ SKIPPED = {
     "units": "{} of units or descriptions under the header",
     "repeat": "{} repeating the header",
     "total": "{} of totals",
-    "footnote": "{} of notes below the data",
+    "footnote": "{} of notes or headings",
     "table": "{} of a second table",
 }
 

@@ -49,6 +49,8 @@ def profile(column: Column) -> Profile:
         bins = BARS if (values % 1).any() or high >= low + BARS else int(high - low) + 1
         counts = np.bincount(np.minimum(places * bins, bins - 1).astype(int), minlength=bins)
         ends = [amount(end) if field.kind == "number" else value_text(field, end)[:7] for end in (low, high)]
+        if field.kind == "number" and 0 <= low <= high < 10_000:
+            ends = [end.replace(",", "") for end in ends]  # they may be years
         span = " to ".join(dict.fromkeys(ends))
     return Profile(kind, (counts / max(counts.max(), 1)).tolist(), span)
 

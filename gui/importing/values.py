@@ -40,7 +40,7 @@ class Values(QWidget):
         self._name.returnPressed.connect(self._apply_name)
         self._apply = button("Rename", self._apply_name)
         self._tools = panel(row(self._name, self._apply))
-        self._hint = label(
+        hint = label(
             "Select a value to rename it or move it. Select several, with Ctrl or Shift, to merge them.",
             "muted",
             wrap=True,
@@ -50,7 +50,10 @@ class Values(QWidget):
         self._down = button("Move down", lambda: self._move(1), "link")
         self._part = button("Unmerge", self._unmerge, "link")
         moves = row(self._ordered, STRETCH, self._part, self._up, self._down, spacing=0)
-        self.setLayout(column(self._list, self._hint, self._tools, moves, spacing=6))
+        layout = column(hint, self._list, self._tools, moves, spacing=6)
+        layout.setStretch(1, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
 
     def offer(self, shown: Column) -> None:
         if shown is not self._column:
@@ -67,6 +70,11 @@ class Values(QWidget):
                     VALUE, plain_tip("\n".join([value, *shown.field.spellings.get(value, ())[:10]]))
                 )
                 item.setSelected(value in selected)
+            # No taller than its values, so that the tools stand right beneath them.
+            height = self._list.header().sizeHint().height() + self._list.sizeHintForRow(0) * len(
+                self._values
+            )
+            self._list.setMaximumHeight(max(height + 6, self._list.minimumHeight()))
             more = len(shown.field.values) > MOST
             self._list.headerItem().setText(VALUE, f"First {MOST}" if more else "Value")
         self._show_tools()
@@ -81,7 +89,6 @@ class Values(QWidget):
         selected, field = self._selected(), self._column.field
         choices = self._plan.recipe.choices(field.name)
         is_free = not choices.cuts and len(field.values) <= MOST
-        self._hint.setVisible(not selected)
         self._tools.setVisible(bool(selected))
         self._apply.setText("Merge" if len(selected) > 1 else "Rename")
         self._apply.setEnabled(len(selected) == 1 or not choices.cuts)

@@ -1,11 +1,15 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 import resources
+from engine.data.field import Field
+from engine.data.table import Column
 from engine.splits.settings import HoldShare
+from gui.importing.heading import profile
 
 SAMPLES = Path(resources.__file__).parent / "samples"
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -250,3 +254,8 @@ def test_pasted_cells(user):
     user.trigger("paste_table")
     user.click("Start building")
     assert len(user.workspace.analysis.table) == 24
+
+
+def test_years_in_a_heading_have_no_thousands_mark():
+    years = Column(Field(name="year", kind="number"), np.array([2012.0, 2024.0]))
+    assert profile(years).span == "2012 to 2024"

@@ -74,7 +74,7 @@ def _sheet(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
 
 
 def _filled(sheet: Any) -> list[int]:
-    return [len(row) - row.count("") for row in islice(sheet.iter_rows(), 1000 + sheet.start[0])]
+    return [len(row) - row.count("") for row in islice(sheet.iter_rows(), 200 + sheet.start[0])]
 
 
 def _unmerged(book: CalamineWorkbook, name: str, rows: list[Any]) -> tuple[Iterator[Any], int]:
