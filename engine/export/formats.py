@@ -67,6 +67,12 @@ def _sql(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
     return Draft(lambda _: sql.encode(analysis.model, options.table, options.dialect))
 
 
+def _json(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
+    from engine.export import tree_json
+
+    return Draft(lambda _: tree_json.encode(tree_json.for_export(analysis.model)))
+
+
 def _without_options(module: str, suffix: str, title: str) -> Format:
     def drafter(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
         return Draft(lambda _: import_module(f"engine.export.{module}").encode(analysis.model))
@@ -92,7 +98,7 @@ RULES = (
     _without_options("pmml", ".pmml", "PMML model"),
     _without_options("dot", ".dot", "Graphviz graph"),
 )
-FORMATS = (*PICTURES.values(), *REPORTS, *RULES, _without_options("tree_json", ".json", "Tree as JSON"))
+FORMATS = (*PICTURES.values(), *REPORTS, *RULES, Format("json", ".json", "Tree as JSON", _json))
 
 
 def suffixes(kinds: tuple[Format, ...] = FORMATS) -> str:

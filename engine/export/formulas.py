@@ -10,7 +10,7 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 
 from engine.errors import UserError
-from engine.export.sheet import LONGEST_CELL, SHEET_ROWS, _write_text
+from engine.export.sheet import LONGEST_CELL, SHEET_ROWS
 from engine.export.typed_columns import Input, Meaning, NumberInput, TextInput
 from engine.splits.condition import condition
 from engine.tree.model import Model
@@ -36,10 +36,12 @@ def put(sheet: Any, row: int, column: int, cell: Cell, style: Any = None) -> Non
     """Text is always written as text, whatever it starts with."""
     if isinstance(cell, Formula):
         sheet.write_formula(row, column, cell.text, style, "")  # with no stored result, it is worked out
-    elif isinstance(cell, str) and cell:
-        _write_text(sheet, row, column, cell[:LONGEST_CELL], style)
-    else:
+    elif not (isinstance(cell, str) and cell):
         sheet.write(row, column, None if cell == "" else cell, style)
+    elif (text := cell[:LONGEST_CELL]).startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])  # or it passes for markup
+    else:
+        sheet.write_string(row, column, text, style)
 
 
 class Block:

@@ -38,7 +38,7 @@ class Scored:
         for leaf, size in zip(leaves, sizes.tolist(), strict=True):
             tally[prediction_text(model, leaf)] += size
         parts = [f"“{name}” for {size:,}" for name, size in (+tally).most_common()]
-        return f"{counted(rows, 'row')}. The tree predicts {_some(parts, len(parts))}."
+        return f"{counted(rows, 'row')}. The tree predicts {listed(parts, most=MOST_QUOTED)}."
 
     @property
     def notes(self) -> list[str]:
@@ -48,11 +48,13 @@ class Scored:
             column = self.table[name]
             _, firsts = np.unique(column.data[rows], return_index=True)
             words = [
-                f"“{text}”" if (text := column.text(row)) else "blank" for row in rows[firsts[:MOST_QUOTED]]
+                f"“{text}”" if (text := column.text(row)) else "blank"
+                for row in rows[firsts[: MOST_QUOTED + 1]]
             ]
+            some = listed(words, most=MOST_QUOTED, total=len(firsts))
             found.append(
                 f"{self.model.fields[name].title}: {counted(len(rows), 'row')} with a value that the split "
-                f"never saw ({_some(words, len(firsts))}) took its largest branch."
+                f"never saw ({some}) took its largest branch."
             )
         return found
 
@@ -89,10 +91,6 @@ class Scored:
                 next(each for each in names if not match(each, cells.column_names)), column
             )
         write_rows(cells, path, progress, self.table)
-
-
-def _some(first: list[str], size: int) -> str:
-    return listed([*first[:MOST_QUOTED], *[f"{size - MOST_QUOTED:,} more"] * (size > MOST_QUOTED)])
 
 
 def _spread_out(values: list[Any], positions: Any) -> Any:

@@ -188,15 +188,3 @@ def _escape(found: re.Match[str]) -> str:
     """XML can't hold control characters, so Excel spells them _x0001_, and escapes such a spelling."""
     first, rest = ord(found[0][0]), found[0][1:]
     return f"&#{first};" if found[0] in "<>&\r" else f"_x{first:04X}_{rest}"
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
-    if len(text) > LONGEST_CELL:
-        raise UserError(
-            f"A cell in row {row:,} is longer than the {LONGEST_CELL:,} characters that Excel allows. "
-            "Save the rows as CSV."
-        )
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
-        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    else:
-        sheet.write_string(row, column, text, style)

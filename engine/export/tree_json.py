@@ -54,6 +54,15 @@ def _used_fields(model: Model) -> list[Field]:
     return [field for name, field in model.fields.items() if name in used]
 
 
+def for_export(model: Model) -> Model:
+    """Without the choices that name values of a column which neither the tree nor a filter needs."""
+    recipe = model.recipe
+    needed = {field.name for field in _used_fields(model)} | {each.column for each in recipe.filters}
+    for name in recipe.columns.keys() - needed:
+        recipe = recipe.with_column(name, merges={}, order=(), value_labels={})
+    return dataclasses.replace(model, recipe=recipe)
+
+
 def encode(model: Model) -> bytes:
     saved = SavedTree(
         format=FORMAT,
@@ -81,7 +90,7 @@ def decode(content: bytes) -> Model:
 
 def write(model: Model, path: Path) -> None:
     with writing(path) as file:
-        file.write(encode(model))
+        file.write(encode(for_export(model)))
 
 
 def read(path: Path) -> Model:

@@ -134,3 +134,16 @@ def test_the_caption_names_missing_codes_and_the_groups_that_a_filter_keeps():
 @pytest.mark.parametrize(("size", "text"), [(3, "a, b and c"), (4, "a, b and 2 more")])
 def test_a_long_list_is_cut_short_but_not_by_one_word(size, text):
     assert listed("abcd"[:size], most=2) == listed("abc", most=2, total=size) == text
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".html", ".txt", ".sql", ".pmml", ".dot", ".json"])
+def test_no_export_names_a_value_of_an_unused_column(qapp, tmp_path, suffix):
+    rows = [
+        f"Secret {n},{('Secret', 'SECRET', 'Secret too')[n % 3]},{n % 10},{n % 10 > 4}" for n in range(60)
+    ]
+    (table := tmp_path / "ward.csv").write_text("\n".join(["name,ward,x,y", *rows]), "utf-8")
+    choices = ["--merge", "ward", "Secret too", "Secrets", "--value-label", "ward", "Secret", "A secret"]
+    project, path = str(tmp_path / "tree.ginitree"), tmp_path / f"out{suffix}"
+    assert cli.run(["grow", str(table), "--target", "y", "--max-depth", "1", *choices, "-o", project]) == 0
+    assert cli.run(["export", project, "-o", str(path)]) == 0
+    assert "secret" not in path.read_text("utf-8").lower()

@@ -45,7 +45,7 @@ def test_a_project_and_its_json_come_back_equal(seed, tmp_path):
     for tables in zip(*(project.tables_of(each).values() for each in (before, opened.analysis)), strict=True):
         assert_same_tables(*tables)
     alone = files.open_tree(tmp_path / "t.json").model
-    assert replace(alone, fields=before.model.fields) == before.model
+    assert replace(alone, fields=before.model.fields) == tree_json.for_export(before.model)
     assert answers(opened.analysis.model, moved) == answers(alone, moved) == expected
 
 
