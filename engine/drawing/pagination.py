@@ -1,17 +1,19 @@
 """A tree that is too large for one page: an overview, and then its branches with cross-references."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.drawing.cards import COMPACT, NARROW
 from engine.drawing.diagram import Part
 from engine.drawing.options import PAGES, PictureOptions
-from engine.drawing.page import Composer, hidden_leaves
+from engine.drawing.page import Arrangement, Composer, hidden_leaves
 from engine.drawing.picture import Picture
 from engine.progress import Progress, silent
 from engine.tree.model import Model
 
 MOST_LEAVES = 80  # no page holds more, so larger branches needn't be tried
 TIGHTEST = ((0.8, COMPACT), (0.8, NARROW))  # one more page is better than tangled edges
+UNCRAMPED = ((1, COMPACT),)  # an overview isn't crowded just to save a page
 LONGEST_REMARK = "Page 888 of 888, continued from page 888"
 
 
@@ -96,7 +98,7 @@ class _Cutter:
             at = stubs.index(opened)
             stubs[at : at + 1] = self._tree[opened].children if large else ()
             trial = self._part(part.top, stubs, part.branches)
-            if len(stubs) <= MOST_LEAVES and self._fits(trial):
+            if len(stubs) <= MOST_LEAVES and self._fits(trial, TIGHTEST if large else UNCRAMPED):
                 part = trial
         return part
 
@@ -104,7 +106,7 @@ class _Cutter:
         links = {node_id: self.link(node_id, 888) for node_id in stubs if self._leaves[node_id] > 1}
         return Part(top, {**links, **self._left_out}, branches)
 
-    def _fits(self, part: Part) -> bool:
+    def _fits(self, part: Part, arrangements: Sequence[Arrangement] = TIGHTEST) -> bool:
         composer = self._composer
-        fits = composer.fits(part, composer.subtitle(part, LONGEST_REMARK), TIGHTEST)
+        fits = composer.fits(part, composer.subtitle(part, LONGEST_REMARK), arrangements)
         return any(fit.points >= composer.least_points for fit in fits)
