@@ -142,8 +142,8 @@ class Criterion:
         if self.is_regression:
             return 1.01 * totals.reaches
         if self.rule.kind == kernels.ENTROPY:
-            lightest = weights.min(where=weights > 0, initial=inf) if len(weights) else 1.0
-            return np.log2(e * np.maximum(totals.weights.sum(axis=1) / lightest, 1))
+            lightest = weights.min(where=weights > 0, initial=1.0) if len(weights) else 1.0
+            return np.log2(e * np.maximum(totals.weights.sum(axis=1), lightest)) - np.log2(lightest)
         return np.full(len(totals.means), sqrt(2) if self.rule.kind == kernels.GINI else 3 * self.costs.max())
 
     def sums(self, totals: Totals) -> Floats:

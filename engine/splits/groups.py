@@ -45,7 +45,7 @@ def two_groups(
     nodes, sizes = tallies.nodes, tallies.sizes
     costs, side_of = np.full(len(frontier), np.inf), np.zeros(len(nodes), np.int64)
     unsettled = wanted & (sizes > 1)
-    for key in _sort_keys(frontier, tallies, scan_is_exact, unsettled & (sizes > MOST_TO_TRY_EVERY_WAY)):
+    for key in sort_keys(frontier, tallies, scan_is_exact, unsettled & (sizes > MOST_TO_TRY_EVERY_WAY)):
         order = np.lexsort((key, nodes))
         cuts, unlimited = frontier.scan(tallies, order, np.zeros(len(frontier), np.bool_))
         better = cuts.cost < costs - frontier.tolerances
@@ -66,7 +66,7 @@ def two_groups(
     )
 
 
-def _sort_keys(
+def sort_keys(
     frontier: Frontier, tallies: Tallies, only_one: bool, large: NDArray[np.bool_]
 ) -> Iterator[Floats]:
     """Orders in which to scan the values: by rate or mean, and along the first principal component."""

@@ -8,10 +8,10 @@ import numpy as np
 
 from engine.data.table import Column, Rows
 from engine.errors import UserError
-from engine.splits import chaid
 from engine.splits.encoding import Coded
 from engine.splits.frontier import Frontier
 from engine.splits.kernels import Floats, Ints
+from engine.splits.merging import pearsons
 from engine.splits.reshaping import Group, Value, grouped
 from engine.splits.sample import Sample
 from engine.splits.split import GroupSplit, RangeSplit
@@ -61,9 +61,9 @@ class _Profile:
         """What each branch adds to a split's cost. For CHAID that is less its part of the chi-square."""
         if not self.sample.is_chaid:
             return self.sample.criterion.costs_of(sums)
-        rest = np.maximum(self.frontier.totals[0, :-1] - sums[:, :-1], 0)
-        against_rest, _ = chaid.pearson(np.stack([sums[:, :-1], rest], axis=1))
-        return np.asarray(-against_rest * rest.sum(axis=1) / self.frontier.weights[0])
+        rest, against_rest = np.maximum(self.frontier.totals[0] - sums, 0), np.empty(len(sums))
+        pearsons(np.stack([sums, rest], axis=1), np.arange(2), against_rest)
+        return -against_rest * rest[:, :-1].sum(axis=1) / self.frontier.weights[0]
 
     def _check_branches(self, values: int) -> None:
         if values > MOST_BRANCHES:

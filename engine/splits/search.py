@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.data.table import Column, Rows
 from engine.progress import Progress, silent
-from engine.splits import chaid
+from engine.splits import chaid, merging
 from engine.splits.encoding import Coded, encoded, narrowed, with_outcomes
 from engine.splits.frontier import Found, Frontier
 from engine.splits.groups import each_value, two_groups
@@ -112,7 +112,7 @@ class Search:
     def standard(self, frontier: Frontier) -> tuple[Floats, Floats]:
         """For each node, the cost that a useful split beats, and how near two costs are to tie."""
         if self.sample.is_chaid:
-            return np.full(len(frontier), chaid.LOG_ALPHA), np.full(len(frontier), chaid.TIE)
+            return np.full(len(frontier), merging.LOG_ALPHA), np.full(len(frontier), merging.TIE)
         return frontier.costs, frontier.tolerances
 
     def _one_column(self, frontier: Frontier, index: int, bars: Floats | None) -> Found:

@@ -27,7 +27,7 @@ found = Analysis(
     datas=datas,
     hiddenimports=collect_submodules("engine") + collect_submodules("chardet") + collect_submodules("pyreadstat"),
     # Development tools that libraries import only if they happen to be installed.
-    excludes=["tkinter", "matplotlib", "sklearn", "pytest", "mypy", "pydantic", "duckdb", "openpyxl", "IPython", "rich"],
+    excludes=["tkinter", "matplotlib", "sklearn", "scipy", "pytest", "mypy", "pydantic", "duckdb", "openpyxl", "IPython", "rich"],
     # numba keys its cache on the kernels' source files, so those stay files.
     module_collection_mode={"engine.splits": "py"},
 )

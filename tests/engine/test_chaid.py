@@ -9,7 +9,8 @@ from scipy import special, stats
 from engine import edits
 from engine.analysis import start
 from engine.data.table import Table
-from engine.splits.chaid import chi_square, in_intervals, log_multiplier, log_p_value
+from engine.splits.chaid import chi_square, in_intervals, log_multiplier
+from engine.splits.merging import log_tail
 from engine.splits.ranking import rank
 from engine.splits.routing import route
 from engine.splits.settings import Settings
@@ -73,14 +74,21 @@ def test_bonferroni_multipliers():
 
 
 def test_p_values_too_small_for_a_float_still_rank():
-    statistics = np.array([1300.0, 1500.0, 1e6])
-    assert log_p_value(statistics, np.full(3, 2.0)) == pytest.approx(-statistics / 2)
-    assert log_p_value(statistics, np.ones(3)) == pytest.approx(
-        log(2) + special.log_ndtr(-np.sqrt(statistics))
-    )
+    for statistic in (0.3, 40.0, 1100.0, 1300.0, 1e6):
+        assert log_tail(statistic, 2) == pytest.approx(-statistic / 2)
+        assert log_tail(statistic, 1) == pytest.approx(log(2) + special.log_ndtr(-(statistic**0.5)))
+    for freedom in (3, 8, 45, 600):
+        assert log_tail(700.0, freedom) == pytest.approx(stats.chi2.logsf(700, freedom))
     assert chi_square(np.array([[5.0, 0], [7, 0]])).log_p == 0
 
 
 def test_numbers_are_cut_into_ten_equal_intervals():
     analysis = start(table_of(x=np.arange(200) ** 2 / 7, y=list("AB" * 100)), CHAID)
     assert np.bincount(in_intervals(analysis.sample, analysis.table["x"]).codes).tolist() == [0] + [20] * 10
+
+
+def test_thousands_of_values_merge_quickly_and_approximately():
+    codes = list(range(3000)) * 12
+    analysis = start(table_of(x=[f"v{code}" for code in codes], y=["AB"[code % 2] for code in codes]), CHAID)
+    (candidate,) = rank(analysis.sample, analysis.rows(1)).candidates
+    assert (candidate.exact, edits.trial(analysis, 1, candidate.split).weighted_impurity) == (False, 0)
