@@ -8,6 +8,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine import edits
 from engine.analysis import Analysis
 from engine.edits import Edited
+from engine.judging.checking import Sightings
 from engine.progress import Progress
 from engine.splits.ranking import Ranking, rank
 from engine.splits.split import Split
@@ -55,6 +56,7 @@ class Workspace(QObject):
         self.jobs = jobs
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self._analysis: Analysis | None = None
+        self._sightings = Sightings()
         self.selected = ROOT
         self.ranking: Ranking | None = None  # None until it arrives
         self.proposal: Split | None = None  # what Accept would make
@@ -95,13 +97,14 @@ class Workspace(QObject):
         return is_new and self.ranking is not None and not self.is_withheld
 
     def open(self, analysis: Analysis, selected: int = ROOT, view: View | None = None) -> None:
-        self.view = view or View()
+        self.view, self._sightings = view or View(), Sightings()
         self._show(analysis, selected, is_new=True)
         self.history.clear()
 
     def commit(self, text: str, edited: Edited) -> None:
         """Make a finished change as one undo step. `text` follows the word Undo in the menu."""
         if edited.analysis is not self.analysis:
+            self._sightings.note(self.model, edited.analysis.model)
             after = edited.analysis, edited.select or self.selected
             self.history.push(Step(text, self._show, (self.analysis, self.selected), after))
         if edited.notice:
@@ -190,7 +193,8 @@ class Workspace(QObject):
         self.jobs.run("ranking", work, self._show_ranking, "Ranking the attributes", patience=PATIENCE)
 
     def _show(self, analysis: Analysis, selected: int, is_new: bool = False) -> None:
-        self._analysis, self.selected = analysis, selected if selected in analysis.tree else ROOT
+        self._analysis = self._sightings.marked(analysis)
+        self.selected = selected if selected in analysis.tree else ROOT
         self.lit, self.shown_instead = frozenset(), None
         self._forget_node("edit")
         if is_new:

@@ -41,11 +41,33 @@ def uncover(analysis: Analysis) -> Edited:
         raise UserError("This tree has no rows held back for testing.")
     if model.is_uncovered:
         return Edited(analysis)
-    model = changed(model, testing=replace(model.testing, uncovered_on=model.fingerprint))
-    model = retested(model, analysis.sample)
+    testing = replace(model.testing, uncovered_on=model.testing.seen_on or model.fingerprint, seen_on="")
+    model = retested(changed(model, testing=testing), analysis.sample)
     weak = sum(not holds_up(model, leaf) for leaf in model.tree.leaves)
     notice = f"{counted(weak, 'leaf does', 'leaves do')} not hold up on the test rows: look for ⚠."
     return Edited(changed(analysis, model=model), notice=notice if weak else "")
+
+
+class Sightings:
+    """An undo covers the test figures again, but the user has seen them, and a later check must know."""
+
+    def __init__(self) -> None:
+        self._fingerprints: dict[tuple[str, Holdout | None], str] = {}
+
+    def note(self, before: Model, after: Model) -> None:
+        if before.is_covered and after.testing.uncovered_on:
+            self._fingerprints.setdefault(_test_of(before), before.testing.seen_on or before.fingerprint)
+
+    def marked(self, analysis: Analysis) -> Analysis:
+        model = analysis.model
+        seen_on = self._fingerprints.get(_test_of(model))
+        if not (seen_on and model.is_covered) or model.testing.seen_on:
+            return analysis
+        return changed(analysis, model=changed(model, testing=replace(model.testing, seen_on=seen_on)))
+
+
+def _test_of(model: Model) -> tuple[str, Holdout | None]:
+    return model.target.name, model.settings.holdout
 
 
 def can_recount(model: Model) -> bool:

@@ -56,6 +56,7 @@ def confusion_matrix(found: Judgement, paper: Paper) -> tuple[Picture, list[Cell
                 left + width * (place + 0.5), top - 9, name, width - 2, align="centre", fill=colours.ink
             )
         )
+    is_wordy = all(text_width(_of_rows(0.888, name), SIZE) < width - 10 for name, _ in down)
     cells = []
     for line, (actual_name, actual) in enumerate(down):
         y, whole = top + height * (line + 0.5), measures.totals[actual].sum()
@@ -74,30 +75,24 @@ def confusion_matrix(found: Judgement, paper: Paper) -> tuple[Picture, list[Cell
             cells.append(
                 Cell(box, actual, predicted, f"Actually {actual_name}, and the tree says {name}", rows)
             )
-            shapes += [box, *_figures(paper, box, total, share, actual_name)]
+            caption = _of_rows(share, actual_name) if is_wordy else percent(share)
+            shapes += [box, *_figures(paper, box, total, caption)]
     return paper.picture("Confusion matrix", f"On {found.basis}", shapes), cells
 
 
-def _figures(paper: Paper, box: Rect, total: float, share: float, actual: str) -> list[Shape]:
-    x, y, ink = (
-        box.x + box.width / 2,
-        box.y + box.height / 2,
-        ink_on(box.fill) if total else paper.palette.muted,
-    )
+def _of_rows(share: float, actual: str) -> str:
+    return f"{percent(share)} of “{actual}”"
+
+
+def _figures(paper: Paper, box: Rect, total: float, caption: str) -> list[Shape]:
+    x, y = box.x + box.width / 2, box.y + box.height / 2
+    ink = ink_on(box.fill) if total else paper.palette.muted
     if box.height < 40 or box.width < 64:
         words = amount(total)
         if text_width(words, SIZE) > box.width and total >= 1000:
             words = f"{total / 1e6:.1f}M" if total >= 1e6 else f"{total / 1000:.0f}k"
         return [paper.text(x, y, words, box.width + 4, fill=ink, align="centre")]
-    in_full = f"{percent(share)} of the “{actual}” rows"
     return [
         paper.text(x, y - 8, amount(total), box.width, fill=ink, size=15, bold=True, align="centre"),
-        paper.text(
-            x,
-            y + 10,
-            in_full if text_width(in_full, SIZE) < box.width - 8 else percent(share),
-            box.width,
-            fill=ink,
-            align="centre",
-        ),
+        paper.text(x, y + 10, caption, box.width, fill=ink, align="centre"),
     ]

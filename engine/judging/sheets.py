@@ -105,30 +105,39 @@ def figures(model: Model, columns: Sequence[tuple[str, Measures | None]], interv
     return Sheet(("Measure", *(title for title, _ in columns)), tuple(rows), tuple(line[2] for line in first))
 
 
+def _has_stakes(model: Model) -> bool:
+    return bool(model.settings.costs) or model.settings.priors != "data"
+
+
 def verdict(model: Model, found: Measures, rows: str) -> str:
-    """One sentence that sets the tree against guessing. `rows` says which it was measured on."""
+    """One sentence that sets the tree against guessing, by what it was asked to aim at."""
     if isinstance(found, NumberMeasures):
-        own, guessed = amount(found.rmse), amount(found.guess_rmse)
-        order = 0.0 if own == guessed else found.guess_rmse - found.rmse
+        own, guessed, lead = amount(found.rmse), amount(found.guess_rmse), found.guess_rmse - found.rmse
         claim, guess = f"is typically off by {own}", f"the average {model.target.title}"
     else:
-        right = found.accuracy.value if found.accuracy else 0.0
-        own, guessed = percent(right), percent(found.guess_accuracy)
-        order = 0.0 if own == guessed else right - found.guess_accuracy
-        claim, guess = f"is right {own} of the time", f"“{model.target.shown(model.classes[found.guess])}”"
-    if not order:
+        best = model.tree.root.summary.best if _has_stakes(model) else found.guess
+        guess, lead = f"“{model.target.shown(model.classes[best])}”", found.guess_cost - found.cost
+        if model.settings.costs:
+            own, guessed = score(found.cost), score(found.guess_cost)
+            claim = f"has an expected cost of {own} a row"
+        elif _has_stakes(model):
+            own, guessed = percent(1 - found.cost), percent(1 - found.guess_cost)
+            claim = f"is right {own} of the time under your priors"
+        else:
+            right = found.accuracy.value if found.accuracy else 0.0
+            own, guessed, lead = percent(right), percent(found.guess_accuracy), right - found.guess_accuracy
+            claim = f"is right {own} of the time"
+    if own == guessed:
         return f"On {rows}, the tree {claim}: no better than always guessing {guess}."
-    joint = "against" if order > 0 else "worse than"
+    joint = "against" if lead > 0 else "worse than"
     return f"On {rows}, the tree {claim}, {joint} {guessed} for always guessing {guess}."
 
 
 def cost_remarks(model: Model, found: Measures) -> list[str]:
     """Accuracy misleads where the tree was asked to aim at something else."""
-    if not isinstance(found, ClassMeasures) or not (model.settings.costs or model.settings.priors != "data"):
+    if not (isinstance(found, ClassMeasures) and _has_stakes(model)):
         return []
     aim = "costs" if model.settings.costs else "priors"
-    answer = model.target.shown(model.classes[model.tree.root.summary.best])
     return [
-        f"With your {aim}, what counts is the expected cost: {score(found.cost)} a row, against "
-        f"{score(found.guess_cost)} for always saying “{answer}”."
+        f"Its accuracy, {rate_text(found.accuracy, with_interval=False)}, takes no account of your {aim}."
     ]

@@ -40,6 +40,7 @@ Tally = tuple[LeafTally, ...]
 
 class Testing(_Value, frozen=True, kw_only=True):
     uncovered_on: str = ""  # the tree's fingerprint when the test figures were first shown
+    seen_on: str = ""  # the same, while an undo has covered them again
     tally: Tally = ()  # of the test rows; it follows each edit until a recount freezes it
     notes: tuple[str, ...] = ()  # what was amiss with the test rows
     reused: bool = False  # some test rows were building rows while splits were chosen

@@ -1,5 +1,7 @@
 """A box from afar: its question or its prediction, in text that stays large enough to read."""
 
+import re
+
 from PySide6.QtCore import QRectF
 
 from engine.drawing.diagram import SIDEWAYS_PILL, Diagram
@@ -13,6 +15,7 @@ LINE = 11
 BAR = 4
 PAD = 2
 WIDEST_LABEL = 170
+WORD_ENDS = re.compile(r"\s|(?<=[a-z])(?=[A-Z])|(?<=_)")
 
 
 def glance_shapes(diagram: Diagram, place: int, scales: Point) -> list[Shape]:
@@ -23,7 +26,7 @@ def glance_shapes(diagram: Diagram, place: int, scales: Point) -> list[Shape]:
     x, y, width, height = box.x(), box.y(), box.width(), box.height()
     size, room = 10 if width > 56 else 9, width - 1
     if node.split:
-        lines = [*wrap(question(model.fields[node.split.column].title), room, size), *slot.card.more]
+        lines = [*_whole_words(question(model.fields[node.split.column].title), room, size), *slot.card.more]
     else:
         lines = [prediction_text(model, node)]
         if node.summary.rows and not model.is_regression:
@@ -39,6 +42,12 @@ def glance_shapes(diagram: Diagram, place: int, scales: Point) -> list[Shape]:
         shown = elided(line, room, size, is_bold)
         shapes.append(Text(x + width / 2, middle, shown, palette.ink, size, is_bold, "centre"))
     return shapes + (_label(diagram, place, scales, size) if slot.pill else [])
+
+
+def _whole_words(text: str, room: float, size: int) -> tuple[str, ...]:
+    """A word that is too long overflows its line, to be cut short rather than broken in two."""
+    widest = max(text_width(word, size) for word in WORD_ENDS.split(text))
+    return wrap(text, max(room, widest), size)
 
 
 def _label(diagram: Diagram, place: int, scales: Point, size: int) -> list[Shape]:

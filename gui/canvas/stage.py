@@ -29,6 +29,7 @@ LEGEND_CLASSES = 12
 FOUND = "#e9b600"
 MOST_RINGS = 400
 LEAST_MAPPED = 16  # boxes
+NOTICE_HEIGHT = 100  # a notice that goes frees less than this, and a drawer more
 
 
 class Stage(Viewport):
@@ -185,7 +186,9 @@ class Stage(Viewport):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._make_legend()
-        if self._scene and not self.is_steered and event.size().width() != event.oldSize().width():
+        growth = event.size() - event.oldSize()
+        has_new_room = growth.width() != 0 or (growth.height() > NOTICE_HEIGHT and self.zoom < 1)
+        if self._scene and not self.is_steered and has_new_room:
             self.fit()
         else:
             self.reveal_selection()

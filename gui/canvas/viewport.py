@@ -47,10 +47,9 @@ class Viewport(QWidget):
         return self.room.width() / self.bounds.width(), self.room.height() / self.bounds.height()
 
     def _set_zoom(self, zoom: float) -> None:
-        """From afar the levels keep their distance, or a wide tree would flatten into a line."""
-        across, down = self._fitting_zooms()
-        along = max(zoom, min(READING_ZOOM, down if self.grows_down else across))
-        self.zoom, self._scales = zoom, (zoom, along) if self.grows_down else (along, zoom)
+        """From afar, each direction shrinks only as far as it must, or a wide tree would flatten to a line."""
+        across, down = (max(zoom, min(READING_ZOOM, fitting)) for fitting in self._fitting_zooms())
+        self.zoom, self._scales = zoom, (across, down)
 
     @property
     def to_screen(self) -> QTransform:

@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 class ValueCells(Cells):
     heads = (
         Head("Value", "Click a heading to sort the values in each group."),
-        Head("Rows", "How many of this node's rows have the value.", 76, "right"),
+        Head("Rows", "How many of this node's rows have the value.", 104, "right"),
         Head("Outcome", "The share of each class, or the mean of a number.", 150),
     )
 
@@ -93,9 +93,9 @@ class ValueCells(Cells):
         entry, profile = self.entries[row], self._draft.profile
         if not isinstance(profile, ValueProfile) or entry.branch not in self._sums:
             return None
-        return profile, self._sums[entry.branch] if entry.is_group else profile.sums[
-            profile.codes(entry.values)[0]
-        ]
+        if entry.is_group:
+            return profile, self._sums[entry.branch]
+        return profile, profile.sums[profile.codes(entry.values)[0]]
 
     def text(self, row: int, column: int) -> str:
         entry, figures, split = self.entries[row], self._figures(row), self._draft.split

@@ -55,7 +55,7 @@ class Quality(Drawer):
             name: action_button(bench.action(name), text, "primary" if name == "check_tree" else "")
             for name, text in NEXT_STEPS.items()
         }
-        self._tabs = QTabBar(drawBase=False, expanding=False)
+        self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setAccessibleName("Charts")
         self._tabs.setStyleSheet("QTabBar::tab { padding: 3px 6px; font-size: 12px; }")
         self._tabs.currentChanged.connect(self._show_chart)
@@ -67,14 +67,15 @@ class Quality(Drawer):
     def _lay_out(self) -> None:
         heading = row(self._verdict, self._interest, *self._steps.values(), spacing=12)
         heading.setStretch(0, 1)
-        tools = row(
-            self._tabs,
-            STRETCH,
+        tools = column(
             button("Copy", self._copy, "link", "Copy this chart as a picture"),
             button("Save…", self._save, "link", "Save this chart as PNG, SVG or PDF"),
+            STRETCH,
             spacing=0,
         )
-        charts = column(tools, self._chart, spacing=2)
+        chart = row(self._chart, tools, spacing=0)
+        chart.setStretch(0, 1)
+        charts = column(self._tabs, chart, spacing=2)
         charts.setStretch(1, 1)
         body = row(self._figures, charts, spacing=8)
         body.setStretch(1, 1)

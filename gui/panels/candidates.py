@@ -23,7 +23,7 @@ Extra = Literal["", "look-ahead", "criteria"]
 
 ROW_HEIGHT = 27
 NAMES_MEASURED = 30
-NARROWEST_SPLIT = 72
+NARROWEST_NAME, NARROWEST_SPLIT = 110, 72
 STAR = "★"
 MEANINGS: dict[Measure, str] = {
     "gini": "How mixed the branches would be, with larger branches counting for more. Lower is better.",
@@ -33,7 +33,7 @@ MEANINGS: dict[Measure, str] = {
 }
 NAME = Head("Attribute", f"A column to ask about. {STAR} marks the suggestion.")
 SPLIT = Head("Best split", "The best way to divide these rows by this attribute.")
-GAIN = Head("Improvement", "How much the split lowers the impurity, beside the best one.", 92)
+GAIN = Head("Gain", "How much the split lowers the impurity, beside the best one.", 54)
 EVIDENCE = Head("Evidence", "How strongly the rows speak against chance, beside the best split.", 72)
 WINS = Head(
     "Wins", "How often the attribute comes first when the rows are drawn again at random.", 52, "right"
@@ -198,7 +198,7 @@ class Candidates(Listing):
                 - sum(head.width for head in self.cells.heads)
             )
             self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(0, int(min(max(wanted, free / 2), free - NARROWEST_SPLIT)))
+            self.setColumnWidth(0, int(min(max(wanted, NARROWEST_NAME), free - NARROWEST_SPLIT)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -56,6 +56,7 @@ class Heading(QWidget):
 
     def _show_path(self) -> None:
         path = isolated(" ".join(wording.rule(self._workspace.model, self._workspace.selected).splitlines()))
+        path = path.replace("≤ ", "≤\u00a0").replace("> ", ">\u00a0")  # a sign stays with its number
         room = int(PATH_LINES * self.width())
         self._path.setText(self.fontMetrics().elidedText(path, Qt.TextElideMode.ElideMiddle, room))
         self._path.setToolTip(plain_tip(path[:3000]))

@@ -69,15 +69,17 @@ class Remarks(QWidget):
 
     def _verdict_text(self, is_override: bool) -> str:
         workspace, node, tried = self._workspace, self._workspace.node, self._workspace.preview
-        if is_override and tried and workspace.ranking and workspace.ranking.suggestion:
-            return hints.given_up(workspace.analysis, tried, workspace.ranking.suggestion)
         if node.decision and (tried is None or tried.split == node.split):
             return hints.decided(workspace.model, node.decision)
-        if node.split and tried and tried.split != node.split:
-            return "This replaces the node's split. Those beneath it stay wherever they still apply."
+        sentences = []
+        if is_override and tried and workspace.ranking and workspace.ranking.suggestion:
+            sentences.append(hints.given_up(workspace.analysis, tried, workspace.ranking.suggestion))
+        has_more = any(child.split for child in workspace.model.tree.children(node.id))
+        if has_more and tried and tried.split != node.split:
+            sentences.append("The splits beneath this node stay wherever they still apply.")
         if node.kept and not tried:
-            return "Auto-grow passes this leaf by. To split it after all, choose an attribute."
-        return ""
+            sentences.append("Auto-grow passes this leaf by. To split it after all, choose an attribute.")
+        return " ".join(sentences)
 
     def _try_pair(self) -> None:
         if self._adviser.pair:

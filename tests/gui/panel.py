@@ -37,5 +37,5 @@ def words(user):
 
 
 def advised(user):
-    user.qtbot.waitUntil(lambda: bool(user.bench.side.adviser.wins), timeout=60_000)
-    user.settle()
+    adviser, jobs = user.bench.side.adviser, user.window.jobs
+    user.qtbot.waitUntil(lambda: adviser.are_wins_final and not jobs.is_busy(), timeout=60_000)

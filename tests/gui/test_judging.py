@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
 from engine.analysis import Analysis
+from engine.captions import doubts
 from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues
 from tests.tables import PENGUINS, penguins, split
 
@@ -33,6 +34,31 @@ def test_test_figures_stay_covered_until_the_check_and_then_follow_edits(user):
     user.click("Recount on all rows")
     assert user.find("Verdict").text() == first
     assert user.bench.status.text().startswith("344 rows")
+
+
+def test_undoing_the_check_does_not_hide_later_tuning(user):
+    user.show(split(penguins(holdout=HoldShare()), 1))
+    user.trigger("check_tree")
+    user.trigger("undo")
+    assert "built on" in user.find("Verdict").text()
+    user.trigger("check_tree")
+    assert not doubts(user.workspace.model)
+    user.trigger("undo")
+    user.workspace.select(2)
+    user.settle()
+    user.trigger("accept_split")
+    assert user.workspace.model.testing.seen_on
+    user.trigger("check_tree")
+    assert "changed after its test figures were seen" in user.find("Doubts").text()
+
+
+def test_every_chart_tab_is_in_sight_in_a_narrow_window(user):
+    user.window.resize(1280, 720)
+    user.show(split(penguins(holdout=HoldShare()), 1))
+    user.trigger("check_tree")
+    tabs = user.find("Charts")
+    assert user.window.width() == 1280
+    assert tabs.tabRect(tabs.count() - 1).right() <= tabs.width()
 
 
 def test_the_automatic_tree_joins_the_measures(user):

@@ -102,6 +102,14 @@ def test_importance_adds_up_to_the_fall_in_impurity():
     assert sum(importance(model).values()) == pytest.approx(model.tree.root.summary.impurity - left)
 
 
+def test_with_costs_the_verdict_leads_with_the_cost():
+    found = judge(split(penguins("sex", costs=(Cost("male", "female", 2),)), 1))
+    assert found.leading.cost < found.leading.guess_cost
+    assert "has an expected cost of" in found.verdict and "worse" not in found.verdict
+    assert "takes no account of your costs" in found.remarks[0]
+    assert "under your priors, against 33.3%" in judge(split(penguins(priors="equal"), 1)).verdict
+
+
 def test_the_verdict_sets_the_tree_against_guessing():
     assert "44.2% of the time: no better than always guessing “Adelie”" in judge(penguins()).verdict
     assert judge(split(penguins(), 1)).verdict == (
