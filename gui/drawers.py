@@ -1,15 +1,38 @@
 """The row of tabs under the canvas. A tab's panel is made when it is first opened."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from gui.widgets import STRETCH, button, row
 
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+
+class Drawer(QWidget):
+    """Follows the tree, but only while it is in sight."""
+
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__()
+        self.bench, self.workspace = bench, bench.workspace
+        self.workspace.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.refresh()
+
 
 class Drawers(QStackedWidget):
-    """Panels do their work only while they are visible."""
-
     def __init__(self) -> None:
         super().__init__()
         self._tab_row = row(STRETCH, spacing=2, margin=4)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame
 
 import resources
@@ -18,6 +18,7 @@ from engine.splits.summary import Summary
 from engine.splits.trial import Trial
 from engine.tree.tree import ROOT
 from engine.wording import score
+from gui.keys import ENTER, Keys
 from gui.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
@@ -94,13 +95,15 @@ class Tour(QFrame):
     def __init__(self, bench: "Workbench", steps: list[Step]) -> None:
         super().__init__(bench.canvas)
         self._workspace, self._steps, self._at = bench.workspace, steps, 0
+        self._side = bench.side
         self.setAccessibleName("Tour")
         self.setProperty("look", "card")
         self._title, self._text, self._count = label(look="strong"), label(wrap=True), label(look="muted")
         self._back = button("Back", lambda: self._show(self._at - 1))
         self._next = button("Next", lambda: self._show(self._at + 1), "primary")
-        buttons = row(self._count, button("End tour", self._end, "link"), STRETCH, self._back, self._next)
+        buttons = row(self._count, button("End tour", self._leave, "link"), STRETCH, self._back, self._next)
         self.setLayout(column(self._title, self._text, buttons, spacing=10, margin=16))
+        Keys(self._next, {**dict.fromkeys(ENTER, self._next.click), Qt.Key.Key_Escape: self._leave})
         bench.canvas.installEventFilter(self)
         self._workspace.opened.connect(self._end)
         self._workspace.changed.connect(self._notice_split)
@@ -109,7 +112,7 @@ class Tour(QFrame):
 
     def _show(self, at: int) -> None:
         if at == len(self._steps):
-            self._end()
+            self._leave()
             return
         self._at, step, workspace = at, self._steps[at], self._workspace
         is_last, is_unsplit = at == len(self._steps) - 1, len(workspace.model.tree) == 1
@@ -119,6 +122,7 @@ class Tour(QFrame):
         self._back.setEnabled(at > 0)
         self._next.setText("Finish" if is_last else "Next")
         self._next.setEnabled(not (at == len(self._steps) - 2 and is_unsplit))
+        (self._next if self._next.isEnabled() else self._side).setFocus()
         if is_unsplit and not is_last:
             workspace.propose(step.shows)
         self._place()
@@ -128,6 +132,12 @@ class Tour(QFrame):
             self._end()
         elif len(self._workspace.model.tree) > 1:
             self._show(len(self._steps) - 1)
+
+    def _leave(self) -> None:
+        """The suggestion comes back, whatever the tour was showing."""
+        self._side.setFocus()
+        self._workspace.rank_node()
+        self._end()
 
     def _end(self) -> None:
         self.hide()

@@ -9,11 +9,12 @@ from engine.analysis import Analysis
 from engine.automatic import auto_grow
 from engine.captions import doubts
 from engine.data.table import Rows, Table
+from engine.drawing.figures import predicted_class
 from engine.errors import UserError
 from engine.judging import sheets
 from engine.judging.known import Known, building_rows, held_rows
 from engine.judging.measures import ClassMeasures, Measures, class_of_interest, measure
-from engine.judging.tallies import called, leaf_groups, own_tally, tally
+from engine.judging.tallies import leaf_groups, own_tally, tally
 from engine.progress import Progress, silent
 from engine.splits.kernels import Floats
 from engine.splits.memo import Memo
@@ -164,7 +165,9 @@ def cell_rows(analysis: Analysis, actual: list[int], predicted: list[int]) -> tu
         why = "A saved tree holds no rows" if analysis.data is None else "The recount mixed the test rows in"
         raise UserError(f"{why}, so this cell's rows can't be shown.")
     pairs = zip(model.tree.leaves, leaf_groups(model, known), strict=True)
-    rows = np.concatenate([NO_ROWS, *(rows for leaf, rows in pairs if called(model, leaf) in predicted)])
+    rows = np.concatenate(
+        [NO_ROWS, *(rows for leaf, rows in pairs if predicted_class(model, leaf) in predicted)]
+    )
     return known.table, np.sort(rows[np.isin(known.outcomes.classes[rows], actual)])
 
 

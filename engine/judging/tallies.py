@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.data.table import Rows
+from engine.drawing.figures import predicted_class
 from engine.judging.known import Known, held_rows
 from engine.splits.criterion import add_up, laid_end_to_end
 from engine.splits.kernels import Outcomes
@@ -17,17 +18,12 @@ from engine.tree.tree import Node, Tree
 from engine.tree.walk import walk
 
 
-def called(model: Model, leaf: Node) -> int:
-    """The position of a leaf's class."""
-    return leaf.summary.best if leaf.label is None else model.classes.index(leaf.label)
-
-
 def _entry(model: Model, leaf: Node, counts: Sequence[int], totals: Sequence[float]) -> LeafTally:
     return LeafTally(
         leaf=leaf.id,
         counts=tuple(counts),
         totals=tuple(totals),
-        called=called(model, leaf),
+        called=predicted_class(model, leaf),
         probabilities=leaf.summary.probabilities,
         predicted=leaf.summary.mean,
     )

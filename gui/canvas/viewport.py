@@ -47,7 +47,7 @@ class Viewport(QWidget):
         return self.room.width() / self.bounds.width(), self.room.height() / self.bounds.height()
 
     def _set_zoom(self, zoom: float) -> None:
-        """From afar, each direction shrinks only as far as it must, or a wide tree would flatten to a line."""
+        """From afar, each side shrinks only as far as it must, or a wide tree would flatten to a line."""
         across, down = (max(zoom, min(READING_ZOOM, fitting)) for fitting in self._fitting_zooms())
         self.zoom, self._scales = zoom, (across, down)
 

@@ -11,8 +11,8 @@ from gui.dialogs.form import FormDialog, form
 from gui.importing.controls import Choice
 from gui.judging import case, quality, rules
 from gui.judging.applying import apply_tree
-from gui.judging.drawer import INTEREST, INTEREST_TIP, choose_positive, class_options
 from gui.judging.holding import HoldDialog
+from gui.judging.interest import INTEREST, INTEREST_TIP, choose_positive, class_options
 from gui.widgets import column, label
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from engine.splits.reshaping import with_cuts
 from engine.splits.split import RangeSplit
 from gui import theme
 from gui.editor.draft import Draft
-from gui.editor.keys import Keys
 from gui.editor.plot import Plot
+from gui.keys import Keys
 from gui.widgets import plain_tip
 
 GRIP = 7  # pixels on each side of a cut

@@ -5,9 +5,10 @@ import re
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from engine import edits, hints, wording
+from engine import edits, wording
 from engine.data.typed import typed_value
 from engine.errors import UserError
+from engine.explaining import hints
 from engine.splits.best_ranges import BestRanges, best_ranges
 from engine.splits.profile import RangeProfile
 from engine.splits.reshaping import with_cuts

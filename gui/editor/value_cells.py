@@ -13,7 +13,8 @@ from engine.splits.reshaping import Value, groups_of
 from engine.splits.split import GroupSplit
 from gui import theme
 from gui.editor.draft import Draft
-from gui.panels.listing import TOP, Cells, Head, Index, cell_text
+from gui.panels.cells import TOP, Head, Index
+from gui.panels.listing import DrawnCells, cell_text
 
 NAME, ROWS, BAR = range(3)
 INDENT = 14
@@ -26,7 +27,7 @@ class Entry(NamedTuple):
     is_group: bool = False
 
 
-class ValueCells(Cells):
+class ValueCells(DrawnCells):
     heads = (
         Head("Value", "Click a heading to sort the values in each group."),
         Head("Rows", "How many of this node's rows have the value.", 104, "right"),

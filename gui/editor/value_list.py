@@ -13,8 +13,8 @@ from engine.splits.reshaping import Value, moved
 from engine.splits.split import GroupSplit
 from gui import theme
 from gui.editor.draft import Draft
-from gui.editor.keys import Keys
 from gui.editor.value_cells import ValueCells
+from gui.keys import Keys
 from gui.panels.listing import Listing
 
 ROW_HEIGHT = 22

@@ -10,8 +10,8 @@ from engine.data.field import Field
 from engine.data.typed import EXAMPLES, typed_value
 from engine.errors import UserError
 from engine.judging.case import OTHER, Answer, Outcome, asking_order, named_values, try_case
+from gui.drawers import Drawer
 from gui.importing.controls import Choice, tick_box
-from gui.judging.drawer import Drawer
 from gui.panels.sentence import Sentence
 from gui.widgets import STRETCH, ElidedLabel, button, column, panel, row
 

@@ -1,7 +1,9 @@
 """Shows one chart at the size that there is room for."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.drawing.painter import paint
@@ -12,10 +14,10 @@ from engine.judging.matrix import Cell, confusion_matrix
 from engine.judging.plot import Paper
 from engine.wording import counted
 from gui import theme
+from gui.keys import ENTER, Keys
 from gui.widgets import plain_tip
 
 STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-OPENERS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class ChartView(QWidget):
@@ -29,6 +31,8 @@ class ChartView(QWidget):
         self.setAccessibleName("Chart")
         self.setMinimumSize(240, 130)
         self.setMouseTracking(True)
+        Keys(self, {key: partial(self._step, *way) for key, way in STEPS.items()})
+        Keys(self, dict.fromkeys((Qt.Key.Key_Space, *ENTER), self._choose))
 
     def present(self, found: Judgement, name: str) -> None:
         self._found, self._name, self._pointed = found, name, None
@@ -77,24 +81,24 @@ class ChartView(QWidget):
         ):
             self.cell_chosen.emit(self.cells[at])
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    @property
+    def _current(self) -> Cell | None:
         cells = self.cells
-        cell = cells[min(self._pointed or 0, len(cells) - 1)] if cells else None
-        if cell and (step := STEPS.get(Qt.Key(event.key()))):
+        return cells[min(self._pointed or 0, len(cells) - 1)] if cells else None
+
+    def _step(self, across: int, down: int) -> None:
+        if cell := self._current:
             box = cell.box
-            x, y = box.x + box.width * (step[0] + 0.5), box.y + box.height * (step[1] + 0.5)
-            self._point_at(self._pointed if (at := self._cell_at(QPointF(x, y))) is None else at)
-        elif cell and event.key() in OPENERS:
+            beside = QPointF(box.x + box.width * (across + 0.5), box.y + box.height * (down + 0.5))
+            self._point_at(self._pointed if (at := self._cell_at(beside)) is None else at)
+
+    def _choose(self) -> None:
+        if cell := self._current:
             self.cell_chosen.emit(cell)
-        else:
-            super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn and self.cells:
             self._point_at(0)
         elif event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
             self._point_at(None)
-        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(event.key() in OPENERS)  # or Enter would accept a split
-            return True
         return super().event(event)

@@ -5,11 +5,10 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from engine.judging.sheets import Sheet
+from gui.panels.cells import LEFT, RIGHT
 from gui.widgets import plain_tip
 
 LINE = 19
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Figures(QTableView):

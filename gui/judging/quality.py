@@ -25,10 +25,11 @@ from engine.judging.judgement import (
 from engine.judging.matrix import Cell
 from engine.judging.plot import Paper
 from gui import prompts
+from gui.drawers import Drawer
 from gui.exporting.sending import report_done
 from gui.judging.chart_view import ChartView
-from gui.judging.drawer import Drawer, InterestChooser
 from gui.judging.figures import Figures
+from gui.judging.interest import InterestChooser
 from gui.panels.rows import show_rows
 from gui.panels.sentence import Sentence
 from gui.widgets import STRETCH, action_button, button, column, row

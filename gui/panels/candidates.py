@@ -4,7 +4,7 @@ from typing import Literal
 
 from PySide6.QtCore import QItemSelection, QRect
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView
 
 from engine import wording
 from engine.data.field import Field
@@ -16,7 +16,8 @@ from engine.splits.settings import CriterionName, Measure
 from engine.splits.split import RangeSplit, Split
 from gui import theme
 from gui.panels.adviser import Adviser
-from gui.panels.listing import PAD, TEXT_SIZE, TOP, Cells, Head, Index, Listing, cell_text
+from gui.panels.cells import TOP, Head, Index
+from gui.panels.listing import PAD, TEXT_SIZE, DrawnCells, Listing, cell_text
 from gui.workspace import Workspace
 
 Extra = Literal["", "look-ahead", "criteria"]
@@ -70,7 +71,7 @@ def _in_brief(field: Field, split: Split) -> str:
     return wording.split_label(field, split)
 
 
-class CandidateCells(Cells):
+class CandidateCells(DrawnCells):
     def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
         super().__init__()
         self._workspace, self._adviser = workspace, adviser
@@ -167,7 +168,6 @@ class Candidates(Listing):
         self._workspace, self._is_following = workspace, False
         super().__init__(self.cells, "Candidate splits", ROW_HEIGHT)
         self.extra: Extra = ""
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setMinimumHeight(2 * ROW_HEIGHT)
         self.clicked.connect(self._propose)  # a second click takes back the edits to a split
         workspace.changed.connect(self._reset)

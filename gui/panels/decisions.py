@@ -3,68 +3,52 @@
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtCore import Qt
 
 from engine import edits
 from engine.decisions import HEADINGS, decided, record
-from engine.tree.tree import Node
 from gui import theme
-from gui.panels.rows import SHOWN, TOP, Index
-from gui.widgets import column, label, plain_tip
+from gui.drawers import Drawer
+from gui.panels.cells import Head, Index, NodeCells, NodeLines, Role
+from gui.widgets import column, label
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
 
-REASON = len(HEADINGS) - 1
-WIDTHS = (52, 220, 96, 72, 150)
+WIDTHS = (52, 0, 96, 80, 190, 0)
+HEADS = [Head(*heading, width) for heading, width in zip(HEADINGS.items(), WIDTHS, strict=True)]
+REASON = len(HEADS) - 1
 
 
-class DecisionsModel(QAbstractTableModel):
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent)
-        self._workspace = workspace
-        self._model = workspace.model
-        self.nodes: list[Node] = []
+class DecisionCells(NodeCells):
+    heads = HEADS
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._model = workspace, workspace.model
 
     def reload(self) -> None:
-        self.beginResetModel()
-        self._model, self.nodes = self._workspace.model, decided(self._workspace.model)
-        self.endResetModel()
+        self._model = self._workspace.model
+        self.present(HEADS, decided(self._model))
 
-    def rowCount(self, parent: Index = TOP) -> int:
-        return len(self.nodes)
+    def explanation(self, row: int, column: int) -> str:
+        return record(self._model, self.nodes[row])[column]
 
-    def columnCount(self, parent: Index = TOP) -> int:
-        return len(HEADINGS)
+    def text(self, row: int, column: int) -> str:
+        return self.explanation(row, column) or ("Add a reason…" if column == REASON else "")
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = SHOWN) -> Any:
-        title, explanation = list(HEADINGS.items())[min(section, REASON)]
-        return {SHOWN: title, Qt.ItemDataRole.ToolTipRole: plain_tip(explanation)}.get(Qt.ItemDataRole(role))
+    def colour(self, row: int, column: int) -> str:
+        return theme.palette().muted if column == REASON and not self.explanation(row, column) else ""
 
-    def data(self, index: Index, role: int = SHOWN) -> Any:
-        roles = Qt.ItemDataRole
-        if role not in (SHOWN, roles.EditRole, roles.ToolTipRole, roles.ForegroundRole):
-            return None
-        text = record(self._model, self.nodes[index.row()])[index.column()]
-        invites = index.column() == REASON and not text
-        if role == roles.ForegroundRole:
-            return QColor(theme.palette().muted) if invites else None
-        return (
-            plain_tip(text)
-            if role == roles.ToolTipRole
-            else "Add a reason…"
-            if invites and role == SHOWN
-            else text
-        )
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        return self.explanation(index.row(), REASON) if role == Role.EditRole else super().data(index, role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() == REASON else flags
 
-    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         node, workspace = self.nodes[index.row()], self._workspace
         if node.decision and value.strip() != node.decision.reason and self._model is workspace.model:
             decision = replace(node.decision, reason=value.strip())
@@ -72,52 +56,23 @@ class DecisionsModel(QAbstractTableModel):
         return True
 
 
-class DecisionsPanel(QWidget):
+class DecisionsPanel(Drawer):
     def __init__(self, bench: "Workbench") -> None:
-        super().__init__()
-        self._workspace = bench.workspace
-        self._model = DecisionsModel(self, bench.workspace)
+        super().__init__(bench)
+        self._cells = DecisionCells(bench.workspace)
         self._empty = label(
             "No splits yet. Each one will be listed here, with who chose it and why.", "muted"
         )
-        view = self._view = QTableView(wordWrap=False, showGrid=False)
-        view.setAccessibleName("Decisions")
-        view.setModel(self._model)
-        view.setTabKeyNavigation(False)
-        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        view.verticalHeader().hide()
-        view.horizontalHeader().setStretchLastSection(True)
-        view.horizontalHeader().setHighlightSections(False)
-        view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        for section, width in enumerate(WIDTHS):
-            view.setColumnWidth(section, width)
-        view.selectionModel().selectionChanged.connect(self._select_node)
-        view.clicked.connect(self._edit_reason)
-        self.setLayout(column(self._empty, view, margin=8))
-        self._workspace.changed.connect(self._reload)
-        self._workspace.selection_changed.connect(self._follow_selection)
+        self._view = NodeLines(self._cells, "Decisions", bench.workspace)
+        self._view.clicked.connect(self._edit_reason)
+        self.setLayout(column(self._empty, self._view, margin=8))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._reload()
-        self._follow_selection()
+    def refresh(self) -> None:
+        self._cells.reload()
+        self._empty.setVisible(not self._cells.nodes)
+        self._view.fit_columns()
+        self._view.follow_selection()
 
-    def _reload(self) -> None:
-        if self.isVisible():
-            self._model.reload()
-            self._empty.setVisible(not self._model.nodes)
-
-    def _follow_selection(self) -> None:
-        ids = [node.id for node in self._model.nodes] if self.isVisible() else []
-        if self._workspace.selected not in ids:
-            self._view.clearSelection()
-        elif not self._view.selectionModel().isRowSelected(ids.index(self._workspace.selected)):
-            self._view.selectRow(ids.index(self._workspace.selected))
-
-    def _select_node(self) -> None:
-        for index in self._view.selectionModel().selectedRows():
-            self._workspace.select(self._model.nodes[index.row()].id)
-
-    def _edit_reason(self, index: QModelIndex) -> None:
+    def _edit_reason(self, index: Index) -> None:
         if index.column() == REASON:
             self._view.edit(index)

@@ -1,30 +1,16 @@
-"""A list with columns whose cells are drawn as shapes, and worked out only once they are in sight."""
+"""A list with columns whose cells are drawn as shapes."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
-
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.drawing.painter import paint, text_width
 from engine.drawing.picture import Align, Rect, Shape, Text
 from gui import theme
-from gui.widgets import plain_tip
+from gui.panels.cells import Cells, Index, Lines
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-TOP = QModelIndex()
 PAD = 8
 TEXT_SIZE = 13
-LONGEST_TIP = 1000
-
-
-class Head(NamedTuple):
-    title: str
-    meaning: str = ""
-    width: int = 0  # 0 shares out what the others leave
-    align: Align = "left"
 
 
 def fitted(text: str, width: float, bold: bool = False) -> str:
@@ -44,43 +30,13 @@ def cell_text(text: str, box: QRect, colour: str, bold: bool = False, align: Ali
     )
 
 
-class Cells(QAbstractTableModel):
-    heads: Sequence[Head] = ()
-
-    def text(self, row: int, column: int) -> str:
-        raise NotImplementedError
-
-    def explanation(self, row: int, column: int) -> str:
-        return self.text(row, column)
-
+class DrawnCells(Cells):
     def shapes(self, row: int, column: int, box: QRect) -> list[Shape]:
         raise NotImplementedError
 
-    def columnCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self.heads)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole:
-            return self.text(index.row(), index.column())
-        if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
-            words = self.explanation(index.row(), index.column())[:LONGEST_TIP]
-            return plain_tip(words) if role == Role.ToolTipRole else words
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.heads):
-            return None
-        head = self.heads[section]
-        if role == Role.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignRight if head.align == "right" else Qt.AlignmentFlag.AlignLeft
-            return side | Qt.AlignmentFlag.AlignVCenter
-        if role == Role.ToolTipRole:
-            return plain_tip(head.meaning)
-        return head.title if role == Role.DisplayRole else None
-
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, view: "Listing", cells: Cells) -> None:
+    def __init__(self, view: "Listing", cells: DrawnCells) -> None:
         super().__init__(view)
         self._view, self._cells = view, cells
 
@@ -93,32 +49,17 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
 
-class Listing(QTableView):
-    def __init__(self, cells: Cells, name: str, row_height: int) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        self._cells = cells
-        cells.setParent(self)
-        self.setModel(cells)
+class Listing(Lines):
+    def __init__(self, cells: DrawnCells, name: str, row_height: int) -> None:
+        super().__init__(cells, name)
         self.setItemDelegate(_Painter(self, cells))
-        self.setAccessibleName(name)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(row_height)
         self.verticalHeader().setDefaultSectionSize(row_height)
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
-        header.setHighlightSections(False)
         header.setStyleSheet(f"QHeaderView::section {{ font-size: 12px; padding: 3px {PAD}px; }}")
         self.fit_columns()
-
-    def fit_columns(self) -> None:
-        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
-        for column, head in enumerate(self._cells.heads):
-            header.setSectionResizeMode(column, modes.Fixed if head.width else modes.Stretch)
-            if head.width:
-                header.resizeSection(column, head.width)
 
     def band(self, row: int, box: QRect) -> Rect:
         """What lies behind a whole row: a tint if it is selected, and a ring if it has the keyboard."""

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine import edits, hints
+from engine import edits
+from engine.explaining import hints
 from gui.panels.adviser import Adviser
 from gui.panels.sentence import Sentence
 from gui.widgets import button, column, row

@@ -3,24 +3,27 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    Qt,
+)
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
-from engine import listing, wording
+from engine import wording
 from engine.data.table import Rows, Table
+from engine.export import listing, sheet
 from engine.tree.walk import NO_ROWS
 from gui import prompts
+from gui.keys import COPY, Keys
+from gui.panels.cells import LEFT, RIGHT, TOP, Index
 from gui.widgets import ElidedLabel, button, column, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 TITLE = "Rows in this node"
-Index = QModelIndex | QPersistentModelIndex
-TOP = QModelIndex()
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 SHOWN, ALIGNED = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
 
 
@@ -61,11 +64,12 @@ class RowsPanel(QWidget):
         self._model = RowsModel(self)
         self._unsorted = NO_ROWS
         self._heading = ElidedLabel("muted")
-        self._view = QTableView(wordWrap=False, alternatingRowColors=True)
+        self._view = QTableView(wordWrap=False)
+        self._view.setAlternatingRowColors(True)
         self._view.setAccessibleName("Rows")
         self._view.setModel(self._model)
         self._view.setTabKeyNavigation(False)
-        self._view.installEventFilter(self)
+        Keys(self._view, {COPY: self._copy})
         across, down = self._view.horizontalHeader(), self._view.verticalHeader()
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setDefaultSectionSize(24)
@@ -154,18 +158,10 @@ class RowsPanel(QWidget):
             section, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder
         )
 
-    def eventFilter(self, watched: Any, event: Any) -> bool:
-        if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)):
-            return False
-        event.accept()  # also keeps the key from the window's Copy picture
-        if event.type() == event.Type.KeyPress:
-            self._copy()
-        return True
-
     def _copy(self) -> None:
         if not (table := self._model.table):
             return
-        spans = list(self._view.selectionModel().selection())
+        spans = self._view.selectionModel().selection().toList()
         rows, columns = np.full(len(self._model.rows), not spans), np.full(len(table.columns), not spans)
         for span in spans:
             rows[span.top() : span.bottom() + 1] = columns[span.left() : span.right() + 1] = True
@@ -182,17 +178,15 @@ class RowsPanel(QWidget):
         )
 
     def _export(self) -> None:
-        table, rows, kinds = (
-            self._model.table,
-            self._model.rows,
-            {".xlsx": "Excel workbook", ".csv": "CSV file"},
-        )
+        table, rows = self._model.table, self._model.rows
         if table and (
-            path := prompts.file_to_save(self, "Export rows", f"{self._bench.document.stem} rows.xlsx", kinds)
+            path := prompts.file_to_save(
+                self, "Export rows", f"{self._bench.document.stem} rows.xlsx", sheet.KINDS
+            )
         ):
             self._bench.jobs.run(
                 f"export {path}",
-                lambda progress: listing.write(table, rows, path, progress),
+                lambda progress: sheet.write_rows(table.cells.take(rows), path, progress, read_as=table),
                 lambda _: self._workspace.noticed.emit(
                     f"Saved {wording.counted(len(rows), 'row')} in {path.name}."
                 ),

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from engine.drawing.text import printable
-from engine.working import PAGE, Line, working
+from engine.explaining.working import PAGE, Line, working
 from gui import theme
 from gui.widgets import STRETCH, button, column, label, row
 from gui.workspace import Workspace

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from engine import edits, hints
+from engine import edits
 from engine.analysis import start
+from engine.explaining import hints
 from engine.splits import advice
 from engine.splits.ranking import rank
 from engine.splits.settings import Settings

@@ -8,11 +8,11 @@ import pytest
 from engine import edits
 from engine.analysis import start
 from engine.data.read import read_table
+from engine.explaining.working import working
 from engine.splits.ranking import rank
 from engine.splits.settings import Cost, Settings
 from engine.splits.split import RangeSplit
 from engine.wording import measured
-from engine.working import working
 from tests.tables import HEART, split, table_of
 
 COSTS = (Cost(actual="c0", predicted="c1", cost=5), Cost(actual="c1", predicted="c0", cost=0.5))

@@ -33,7 +33,8 @@ def said(user, name):
 
 
 def words(user):
-    return "\n".join(each.text() for each in user.bench.side.findChildren(QLabel) if each.isVisible())
+    shown = (each.text() for each in user.bench.side.findChildren(QLabel) if each.isVisible())
+    return "\n".join(shown).replace("\u00a0", " ")
 
 
 def advised(user):

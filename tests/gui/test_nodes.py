@@ -99,6 +99,16 @@ def test_the_tour_teaches_with_the_real_figures(user):
     assert user.workspace.model.tree.root.split.column == "High BP"
 
 
+def test_the_tour_goes_by_keys_and_leaves_the_suggestion_ready(user):
+    user.trigger("tour")
+    for _ in range(3):
+        user.press(Qt.Key.Key_Return)
+    assert user.workspace.proposal.column == "High cholesterol"
+    user.press(Qt.Key.Key_Escape)
+    user.press(Qt.Key.Key_Return)
+    assert user.workspace.model.tree.root.split.column == "High BP"
+
+
 def test_a_random_walk_keeps_the_counts_and_undoes_to_the_start(user):
     user.show(start := penguins())
     random, workspace = Random(0), user.workspace

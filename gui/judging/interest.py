@@ -1,8 +1,5 @@
-"""What the judging drawers share."""
+"""The choice of the class of interest."""
 
-from typing import TYPE_CHECKING
-
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.judging.checking import with_positive
@@ -12,33 +9,10 @@ from gui.importing.controls import Choice
 from gui.widgets import label, plain_tip, row
 from gui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from gui.workbench import Workbench
-
 INTEREST = "Class of interest"
 INTEREST_TIP = (
     "The class that rates, lift and the curves are about. Choose one to see its rate in every node."
 )
-
-
-class Drawer(QWidget):
-    """Follows the tree, but only while it is in sight."""
-
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__()
-        self.bench, self.workspace = bench, bench.workspace
-        self.workspace.changed.connect(self._follow)
-
-    def refresh(self) -> None:
-        raise NotImplementedError
-
-    def _follow(self) -> None:
-        if self.isVisible():
-            self.refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self.refresh()
 
 
 def class_options(model: Model) -> dict[str | None, str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.figure import NOTHING, Figure, figure, giving, less, total, written
+from engine.explaining.figure import NOTHING, Figure, figure, giving, less, total, written
 from engine.splits.chaid import ChiSquare
 from engine.splits.condition import condition
 from engine.splits.kernels import COSTED_GINI

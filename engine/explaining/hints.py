@@ -3,7 +3,7 @@
 from math import isclose
 
 from engine.analysis import Analysis
-from engine.figure import written
+from engine.explaining.figure import written
 from engine.splits.advice import Ahead
 from engine.splits.ranking import Candidate, Ranking
 from engine.splits.settings import CriterionName, Measure

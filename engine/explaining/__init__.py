@@ -1,0 +1,1 @@
+"""Why a split scores as it does, in sums and in words."""
