@@ -37,6 +37,7 @@ def run(words: Sequence[str] | None = None) -> int:
 def main() -> None:
     read_sheet_if_asked()
     gc.disable()  # a command is short, and its imports alone would set off many collections
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]  # numba would load it, for nothing
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -116,9 +116,9 @@ def register(commands: Any) -> None:
 
 
 def inspect(args: Namespace) -> None:
-    from engine.data.read import read_table
+    from engine.files import open_table
 
-    table = read_table(args.file, recipe_from(args))
+    table = open_table(args.file, recipe_from(args))
     columns = [
         {"name": column.name, "kind": column.field.kind, "missing": int(column.blanks().sum())}
         for column in table.columns

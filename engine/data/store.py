@@ -21,6 +21,7 @@ from engine.progress import Progress, silent
 from engine.threads import spread
 
 Position = Annotated[int, Meta(ge=0)]
+Parquet = bytes | memoryview  # copying a large one to bytes would hold the GIL, and so the window
 ROW_GROUP = 25_000_000  # cells
 
 
@@ -43,8 +44,8 @@ class TableInfo(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
 class Stored(NamedTuple):
     info: TableInfo
-    values: bytes  # Parquet: each row's place among the cells, then a column for each field
-    cells: bytes  # Parquet: the file's cells as text
+    values: Parquet  # each row's place among the cells, then a column for each field
+    cells: Parquet  # the file's cells as text
 
 
 def store_table(table: Table, progress: Progress = silent) -> Stored:
@@ -68,7 +69,7 @@ def store_table(table: Table, progress: Progress = silent) -> Stored:
     return Stored(info, *spread(lambda columns: _parquet(columns, progress), parts, len(table)))
 
 
-def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress = silent) -> Table:
+def load_table(info: TableInfo, values: Parquet, cells: Parquet, progress: Progress = silent) -> Table:
     """Raises UserError if the parts are damaged or don't belong together."""
     try:
         (places, *data), texts = spread(
@@ -87,7 +88,7 @@ def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress 
     return Table(columns, info.name, path, info.recipe, info.notes, info.questions, origin)
 
 
-def _parquet(columns: list[Any], progress: Progress) -> bytes:
+def _parquet(columns: list[Any], progress: Progress) -> Parquet:
     schema = pa.schema(
         [pa.field(str(index), each.type, nullable=False) for index, each in enumerate(columns)]
     )
@@ -105,10 +106,10 @@ def _parquet(columns: list[Any], progress: Progress) -> bytes:
         for start in range(0, len(table), step):
             progress(start / len(table))
             file.write_table(table.slice(start, step), step)
-    return bytes(sink.getvalue())
+    return memoryview(sink.getvalue()).cast("B")
 
 
-def _columns(content: bytes, progress: Progress) -> list[Any]:
+def _columns(content: Parquet, progress: Progress) -> list[Any]:
     file = pq.ParquetFile(pa.BufferReader(content))
     check_size(file.metadata.num_rows // 2, file.metadata.num_columns // 2)  # with room for titles and blanks
     groups = []

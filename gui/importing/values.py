@@ -1,7 +1,8 @@
 """A category's values, to be named, merged and put in order."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.data.table import Column
@@ -35,6 +36,7 @@ class Values(QWidget):
         self._list.header().setSectionResizeMode(ROWS, QHeaderView.ResizeMode.ResizeToContents)
         self._list.itemSelectionChanged.connect(self._show_tools)
         self._list.itemDoubleClicked.connect(self._start_naming)
+        self._list.installEventFilter(self)
 
         self._name = Entry("Name for the selected values", lambda _: None)
         self._name.returnPressed.connect(self._apply_name)
@@ -100,6 +102,15 @@ class Values(QWidget):
         for mover, end in ((self._up, self._values[:1]), (self._down, self._values[-1:])):
             mover.setVisible(is_free and len(selected) == 1)
             mover.setEnabled(selected != end)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Typing on a selected value begins its name, as it would in a spreadsheet."""
+        typed = event.text() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else ""
+        if typed.isalnum() and self._selected():
+            self._start_naming()
+            self._name.insert(typed)
+            return True
+        return False
 
     def _start_naming(self) -> None:
         self._name.setFocus()

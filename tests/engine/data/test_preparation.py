@@ -7,13 +7,13 @@ import pytest
 
 import resources
 from engine.commands.reading import add_reading_options, recipe_from
-from engine.data.advice import giveaways, likely_target
 from engine.data.field import Field
 from engine.data.read import MissingColumns, read_like, read_newer, read_table, retyped
 from engine.data.recipe import Recipe, RowFilter
 from engine.data.store import TableInfo, load_table, store_table
 from engine.data.table import Column, Table
 from engine.errors import UserError
+from engine.first_look import giveaways, likely_target
 
 STUDY = """age,site,seen,grade
 30,Low,2024-01-05,0

@@ -101,7 +101,7 @@ def test_a_project_serves_as_a_tree_and_as_a_file(folder, capsys):
         assert run([*command.split(), "--json"]) == 0
         return json.loads(capsys.readouterr().out) | {"notes": None}
 
-    for command in ("rank {} --target sex --kind year category", "evaluate t.json {}"):
+    for command in ("rank {} --target sex --kind year category", "evaluate t.json {}", "inspect {}"):
         assert printed(command.format("elsewhere/p.ginitree")) == printed(command.format("birds.csv"))
     assert printed("evaluate elsewhere/p.ginitree new.csv") == printed("evaluate t.json new.csv")
     assert run(["rank", "t.json", "--target", "sex"]) == 1
