@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
@@ -47,6 +48,7 @@ class Drawers(QStackedWidget):
     def add(self, title: str, make: Callable[[], QWidget], place: int) -> None:
         tab = self._buttons[title] = button(title, lambda: self.toggle(title), "tab")
         tab.setCheckable(True)
+        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard where it was
         self._makers[title] = make
         self._tab_row.insertWidget(sum(other < place for other in self._places), tab)
         self._places.append(place)

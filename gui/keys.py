@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 COPY = QKeyCombination(Qt.Modifier.CTRL, Qt.Key.Key_C).toCombined()
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+SHIFT_ENTER = [QKeyCombination(Qt.Modifier.SHIFT, key).toCombined() for key in ENTER]
 COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
@@ -22,8 +23,9 @@ class Keys(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent):
             return False
-        is_command = event.modifiers() & COMMAND_KEYS
-        meaning = self._meanings.get(event.keyCombination().toCombined() if is_command else event.key())
+        meaning = self._meanings.get(event.keyCombination().toCombined())
+        if meaning is None and not event.modifiers() & COMMAND_KEYS:
+            meaning = self._meanings.get(event.key())
         if meaning is None:
             return False
         event.accept()

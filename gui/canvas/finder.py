@@ -1,14 +1,15 @@
 """The Find bar."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from gui.canvas.describing import Index
+from gui.keys import ENTER, SHIFT_ENTER, Keys
 from gui.widgets import button, label, row
 from gui.workspace import Workspace
-
-KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
 class Finder(QFrame):
@@ -32,8 +33,11 @@ class Finder(QFrame):
         buttons = [*steps, button("Close", self.dismiss, "link")]
         self.setLayout(row(self._field, self._count, *buttons, spacing=4, margin=6))
         self.setProperty("look", "notice")
+        meanings: dict[int, Callable[[], object]] = {Qt.Key.Key_Escape: self.dismiss}
+        meanings |= dict.fromkeys(ENTER, partial(self._step, 1))
+        meanings |= dict.fromkeys(SHIFT_ENTER, partial(self._step, -1))
         for widget in (self._field, *buttons):
-            widget.installEventFilter(self)
+            Keys(widget, meanings)
         self.hide()
         workspace.opened.connect(self.dismiss)
         workspace.changed.connect(self._search)
@@ -79,15 +83,3 @@ class Finder(QFrame):
             self._count.setText(f"{matches.index(selected) + 1:,} of {len(matches):,}")
         else:
             self._count.setText(f"{len(matches):,} found" if self._field.text().strip() else "")
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Enter means "next" here, so it mustn't reach the window, where it accepts a split."""
-        if not (isinstance(event, QKeyEvent) and event.key() in KEYS):
-            return False
-        event.accept()
-        if event.type() == QEvent.Type.KeyPress:
-            if event.key() == Qt.Key.Key_Escape:
-                self.dismiss()
-            else:
-                self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-        return True

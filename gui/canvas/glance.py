@@ -9,6 +9,8 @@ from engine.drawing.figures import predicted_class, question
 from engine.drawing.painter import text_width
 from engine.drawing.picture import Point, Rect, Shape, Text
 from engine.drawing.wrapping import elided, wrap
+from engine.judging.leaves import WEAK
+from engine.tree.holding import holds_up
 from engine.wording import percent, prediction_text
 
 LINE = 11
@@ -28,11 +30,12 @@ def glance_shapes(diagram: Diagram, place: int, scales: Point) -> list[Shape]:
     if node.split:
         lines = [*_whole_words(question(model.fields[node.split.column].title), room, size), *slot.card.more]
     else:
-        lines = [prediction_text(model, node)]
+        lines = [("" if holds_up(model, node) else WEAK) + prediction_text(model, node)]
         if node.summary.rows and not model.is_regression:
             lines.append(percent(node.summary.probabilities[predicted_class(model, node)]))
     most = max(1, int((height - BAR - PAD) // LINE))
-    lines[most - 1 :] = filter(None, [" ".join(lines[most - 1 :])])
+    gap = " " if node.split else " · "  # or class 1 at 94% would read as 194%
+    lines[most - 1 :] = filter(None, [gap.join(lines[most - 1 :])])
     ground = cards.ground(node, slot.card)
     shapes: list[Shape] = [Rect(x, y, width, height, ground.fill, ground.stroke, 1, 3, ground.dashed)]
     shapes += cards.colouring.bar(node.summary, x + PAD, y + PAD, width - 2 * PAD, BAR)

@@ -40,17 +40,10 @@ class CutChart(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setCursor(Qt.CursorShape.SplitHCursor)
         key = Qt.Key
-        adding = dict.fromkeys((key.Key_Plus, key.Key_Equal, key.Key_Insert), self.add_cut)
-        removing = dict.fromkeys((key.Key_Minus, key.Key_Delete, key.Key_Backspace), self.remove_cut)
-        Keys(
-            self,
-            {
-                **adding,
-                **removing,
-                key.Key_Up: lambda: self._pick(self.current - 1),
-                key.Key_Down: lambda: self._pick(self.current + 1),
-            },
-        )
+        Keys(self, dict.fromkeys((key.Key_Plus, key.Key_Equal, key.Key_Insert), self.add_cut))
+        Keys(self, dict.fromkeys((key.Key_Minus, key.Key_Delete, key.Key_Backspace), self.remove_cut))
+        Keys(self, {key.Key_Up: lambda: self._pick(self.current - 1)})
+        Keys(self, {key.Key_Down: lambda: self._pick(self.current + 1)})
         draft.changed.connect(self.update)
 
     @property

@@ -1,7 +1,7 @@
 """The editor for the proposed split's kind of column, and the tools that both kinds share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine import wording
 from engine.splits.reshaping import with_blanks
@@ -10,6 +10,7 @@ from gui.editor.draft import Draft
 from gui.editor.groups import GroupEditor
 from gui.editor.ranges import RangeEditor
 from gui.editor.tools import tool
+from gui.importing.controls import Choice
 from gui.panels.sentence import Sentence
 from gui.widgets import column, label, panel, plain_tip, row
 
@@ -21,11 +22,7 @@ class Editor(QWidget):
         super().__init__()
         self._draft = draft
         self.ranges, self.groups = RangeEditor(draft), GroupEditor(draft)
-        self._blanks = QComboBox(maxVisibleItems=15)
-        self._blanks.setAccessibleName("Where blanks go")
-        self._blanks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._blanks.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
-        self._blanks.activated.connect(self._send_blanks)
+        self._blanks = Choice("Where blanks go", self._send_blanks)
         self._each = tool(
             "A branch for each value", self._each_value, "Give every value here a branch of its own."
         )
@@ -62,10 +59,9 @@ class Editor(QWidget):
                     :LONGEST_CHOICE
                 ]
         choices[split.parts] = "on their own"
-        self._blanks.clear()
-        for choice, text in choices.items():
-            self._blanks.addItem(text, choice)
-        self._blanks.setCurrentIndex([*choices].index(split.blanks) if split.blanks in choices else -1)
+        self._blanks.offer(choices, split.blanks)
+        if split.blanks not in choices:
+            self._blanks.setCurrentIndex(-1)
         tip = (
             "The branch for rows with no value."
             if has_blanks
@@ -73,9 +69,9 @@ class Editor(QWidget):
         )
         self._blanks.setToolTip(plain_tip(tip))
 
-    def _send_blanks(self, index: int) -> None:
+    def _send_blanks(self, branch: int | None) -> None:
         if split := self._draft.split:
-            self._draft.change(lambda: with_blanks(split, self._blanks.itemData(index)))
+            self._draft.change(lambda: with_blanks(split, branch))
 
     def _each_value(self) -> None:
         if profile := self._draft.profile:

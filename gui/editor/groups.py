@@ -14,7 +14,6 @@ from gui.widgets import column, label, panel, plain_caption, row
 
 MOST_BRANCH_LINES = 4
 MOST_LINES = 8
-HEADER_HEIGHT = 26
 MOST_IN_MENU = 30
 LONGEST_NAME = 200
 
@@ -66,7 +65,7 @@ class GroupEditor(QWidget):
             MOST_LINES, sum(map(len, split.groups)) + (split.blanks is not None) + max(3, split.branches) + 1
         )
         self.values.setFixedHeight(
-            HEADER_HEIGHT + ROW_HEIGHT * lines
+            self.values.horizontalHeader().sizeHint().height() + ROW_HEIGHT * lines
             if is_editing
             else ROW_HEIGHT * min(MOST_BRANCH_LINES, split.branches)
         )

@@ -1,11 +1,12 @@
 """The toolbar's choice of the column to predict."""
 
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine import edits
 from engine.analysis import Analysis
 from engine.edits import Edited
 from engine.progress import Progress
+from gui.importing.controls import Choice
 from gui.widgets import STRETCH, label, row
 from gui.workspace import Workspace
 
@@ -15,11 +16,8 @@ class TargetChooser(QWidget):
         super().__init__()
         self._workspace = workspace
         self._titles: dict[str, str] = {}
-        self._box = QComboBox(maxVisibleItems=20)
-        self._box.setAccessibleName("Column to predict")
+        self._box = Choice("Column to predict", self._choose)
         self._box.setFixedWidth(190)
-        self._box.activated.connect(self._choose)
-        self._box.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
         self.setLayout(row(STRETCH, label("Predict", "muted"), self._box))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         workspace.changed.connect(self._refresh)
@@ -27,24 +25,19 @@ class TargetChooser(QWidget):
 
     def _refresh(self) -> None:
         model = self._workspace.model
-        titles = {
-            name: field.title for name, field in (model.fields | {model.target.name: model.target}).items()
-        }
-        if titles != self._titles:
-            self._titles = titles
-            self._box.clear()
-            self._box.addItems(list(titles.values()))
+        fields = model.fields | {model.target.name: model.target}
+        self._titles = {name: field.title for name, field in fields.items()}
+        self._box.offer(self._titles, model.target.name)
         self._box.setEnabled(self._workspace.has_table)
-        self._show_target()
 
     def _show_target(self) -> None:
-        """Also puts the box right after a choice that was refused or cancelled."""
+        """Puts the box right after a choice that was refused or cancelled."""
         workspace = self._workspace
         if self._titles and not (workspace.jobs.is_busy("edit") or self._box.view().isVisible()):
-            self._box.setCurrentIndex(self._box.findText(workspace.model.target.title))
+            self._box.offer(self._titles, workspace.model.target.name)
 
-    def _choose(self, index: int) -> None:
-        name, title = list(self._titles.items())[index]
+    def _choose(self, name: str) -> None:
+        title = self._titles[name]
 
         def work(analysis: Analysis, progress: Progress) -> Edited:
             edited = edits.reanalyse(analysis, edits.with_target(analysis.settings, name), progress=progress)

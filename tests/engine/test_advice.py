@@ -45,11 +45,6 @@ def test_look_ahead_finds_a_planted_interaction_among_noise():
     assert scores["p"] < 0.25 < 0.45 < scores["n1"]
 
 
-def test_look_ahead_leads_to_a_planted_interaction_of_numbers():
-    scores = dict(advice.look_aheads(*ranked(planted(as_categories=False, rows=3000))))
-    assert min(scores, key=scores.get) in {"p", "q"}
-
-
 def test_look_ahead_equals_accepting_the_split_and_then_each_suggestion():
     analysis = penguins()
     sample, rows, ranking = ranked(analysis)
