@@ -1,5 +1,6 @@
 """Background work. A job never touches a widget; its result arrives on the GUI thread, unless stale."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from threading import Lock, Thread
@@ -46,6 +47,8 @@ class Jobs(QObject):
         self._turns: dict[str, Lock] = {}
         self._threads: list[Thread] = []
         self._is_closed = False
+        # The window asks for Python's lock many times a frame, and waits this long for it each time.
+        sys.setswitchinterval(0.0005)
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(
@@ -135,6 +138,11 @@ class Jobs(QObject):
     def cancel(self, *lanes: str) -> None:
         if sum(map(self._drop, lanes)):
             self.changed.emit()
+
+    @property
+    def lanes(self) -> set[str]:
+        """Those with a result to come."""
+        return set(self._jobs)
 
     def is_busy(self, lane: str | None = None) -> bool:
         """Whether this lane, or any, has a result to come."""

@@ -93,8 +93,8 @@ def _start(args: Namespace, limits: dict[str, Any]) -> "Analysis":
         args.criterion != "gini" or settings.priors != "data" or settings.costs
     ):
         raise UserError(
-            f"“{analysis.model.target.title}” is a number, so it is split by variance: --criterion, --prior "
-            "and --cost don't apply. Leave them out, or cut it into classes with --cut."
+            f"“{analysis.model.target.title}” is a number, so it is split by variance: "
+            "--criterion, --prior and --cost don't apply. Leave them out, or cut it into classes with --cut."
         )
     return analysis
 
@@ -110,11 +110,10 @@ def grow(args: Namespace) -> None:
 
     analysis = auto_grow(analysis, ROOT, analysis.settings.limits).analysis
     save_tree(analysis, args.output)
-    leaves, rows = len(analysis.tree.leaves), analysis.tree.root.summary.rows
-    print(
-        f"Saved a tree of {wording.counted(leaves, 'leaf', 'leaves')}, built on {wording.counted(rows, 'row')}."
-    )
-    print(*_remarks(analysis), sep="\n", end="\n" * bool(_remarks(analysis)))
+    leaves = wording.counted(len(analysis.tree.leaves), "leaf", "leaves")
+    print(f"Saved a tree of {leaves}, built on {wording.counted(analysis.tree.root.summary.rows, 'row')}.")
+    for remark in _remarks(analysis):
+        print(remark)
 
 
 def _remarks(analysis: "Analysis") -> list[str]:
@@ -128,9 +127,7 @@ def rank(args: Namespace) -> None:
     sample, root = analysis.sample, analysis.tree.root
     ranked = ranking.rank(sample, sample.rows)
     entries = _entries(analysis, ranked)
-    if args.look_ahead:
-        for column, score in advice.look_aheads(sample, sample.rows, ranked):
-            entries[column]["look_ahead"] = score
+    pair = _look_ahead(analysis, ranked, entries) if args.look_ahead and entries else {}
     for shares in advice.stabilities(sample, sample.rows, ranked) if args.stability else ():
         for column, share in shares.items():
             entries[column]["stability"] = share
@@ -141,10 +138,35 @@ def rank(args: Namespace) -> None:
             "candidates": list(entries.values()),
             "skipped": msgspec.to_builtins(ranked.skipped),
             "notes": _remarks(analysis),
+            **({"hidden_pair": pair} if pair else {}),
         }
         print(json.dumps(report, ensure_ascii=False))
     else:
         _print_for_people(analysis, ranked, entries)
+        if pair:
+            print(pair["advice"])
+
+
+def _look_ahead(
+    analysis: "Analysis", ranked: "Ranking", entries: dict[str, dict[str, Any]]
+) -> dict[str, Any]:
+    """Adds each entry's score, and returns any two columns that matter only together."""
+    from engine.explaining import hints
+    from engine.splits import advice
+
+    sample, model = analysis.sample, analysis.model
+    found = [*advice.aheads(sample, sample.rows, [each.split for each in ranked.candidates])]
+    for ahead in found:
+        entries[ahead.split.column]["look_ahead"] = ahead.score
+    if (pair := advice.hidden_pair(sample, sample.rows, ranked, found)) is None:
+        return {}
+    field = model.fields[pair.split.column]
+    start = f"Start with {field.title}: {wording.split_label(field, pair.split)}."
+    return {
+        "columns": [pair.split.column, pair.partner],
+        "look_ahead": pair.score,
+        "advice": f"{hints.together(model, pair)} {start}",
+    }
 
 
 def _entries(analysis: "Analysis", ranked: "Ranking") -> dict[str, dict[str, Any]]:
@@ -175,7 +197,10 @@ def _entries(analysis: "Analysis", ranked: "Ranking") -> dict[str, dict[str, Any
 def _print_for_people(analysis: "Analysis", ranked: "Ranking", entries: dict[str, dict[str, Any]]) -> None:
     model, measure, root = analysis.model, analysis.sample.measure, analysis.tree.root.summary
     print(
-        f"{wording.counted(root.rows, 'row')}, {wording.impurity_name(model)} {wording.score(root.impurity)}\n"
+        wording.counted(root.rows, "row") + ",",
+        wording.impurity_name(model),
+        wording.score(root.impurity),
+        end="\n\n",
     )
     columns = {
         "Attribute": [model.fields[name].title for name in entries],

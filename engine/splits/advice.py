@@ -83,14 +83,6 @@ def aheads(
         yield Ahead(split, before, alone, score, search.columns[gains.argmax()].name if gains.any() else "")
 
 
-def look_aheads(
-    sample: Sample, rows: Rows, ranking: Ranking, progress: Progress = silent
-) -> Iterator[tuple[str, float]]:
-    """Each candidate's weighted impurity after its split and the best split of each of its branches."""
-    splits = [candidate.split for candidate in ranking.candidates]
-    return ((ahead.split.column, ahead.score) for ahead in aheads(sample, rows, splits, progress))
-
-
 def hidden_pair(
     sample: Sample, rows: Rows, ranking: Ranking, found: Sequence[Ahead], progress: Progress = silent
 ) -> Ahead | None:

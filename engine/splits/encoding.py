@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.data.table import Column
 from engine.splits.compiler import kernel
-from engine.splits.kernels import Floats, Ints, Outcomes, Sorted
 from engine.splits.criterion import taken
+from engine.splits.kernels import Floats, Ints, Outcomes, Sorted
 from engine.splits.target import EMPTY
 
 FEW = 255  # with the blank, a byte's worth

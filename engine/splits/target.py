@@ -104,6 +104,7 @@ def _weights(column: Column, needed: np.typing.NDArray[np.bool_]) -> Floats:
     for row in np.flatnonzero(needed & ~((weights >= 0) & (weights <= LARGEST_AMOUNT)))[:1]:
         fault = "missing" if np.isnan(weights[row]) else "negative" if weights[row] < 0 else "too large"
         raise UserError(
-            f"The weight in row {row + 1} of the data (column “{title}”) is {fault}. Mend it, or use no weights."
+            f"The weight in row {row + 1} of the data (column “{title}”) is {fault}. "
+            "Mend it, or use no weights."
         )
     return weights

@@ -15,6 +15,11 @@ def ranked(analysis):
     return analysis.sample, analysis.sample.rows, rank(analysis.sample, analysis.sample.rows)
 
 
+def look_aheads(sample, rows, ranking):
+    splits = [each.split for each in ranking.candidates]
+    return [(ahead.split.column, ahead.score) for ahead in advice.aheads(sample, rows, splits)]
+
+
 def pair_in(analysis):
     sample, rows, ranking = ranked(analysis)
     return advice.hidden_pair(
@@ -40,7 +45,7 @@ def planted(as_categories, seed=0, rows=600, together=True, **settings):
 
 
 def test_look_ahead_finds_a_planted_interaction_among_noise():
-    scores = dict(advice.look_aheads(*ranked(planted(as_categories=True))))
+    scores = dict(look_aheads(*ranked(planted(as_categories=True))))
     assert set(sorted(scores, key=scores.get)[:2]) == {"p", "q"}
     assert scores["p"] < 0.25 < 0.45 < scores["n1"]
 
@@ -48,9 +53,7 @@ def test_look_ahead_finds_a_planted_interaction_among_noise():
 def test_look_ahead_equals_accepting_the_split_and_then_each_suggestion():
     analysis = penguins()
     sample, rows, ranking = ranked(analysis)
-    for candidate, (_, score) in zip(
-        ranking.candidates, advice.look_aheads(sample, rows, ranking), strict=True
-    ):
+    for candidate, (_, score) in zip(ranking.candidates, look_aheads(sample, rows, ranking), strict=True):
         grown = split(analysis, 1, candidate.split)
         for child in grown.tree.children(1):
             if rank(sample, grown.rows(child.id)).suggestion:

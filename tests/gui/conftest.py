@@ -20,7 +20,7 @@ class User:
         """Wait for all work but the advice, which a person doesn't wait for either."""
         self.qtbot.wait(1)
         jobs = self.window.jobs
-        self.qtbot.waitUntil(lambda: jobs._jobs.keys() <= {"stability", "look-ahead"}, timeout=60_000)
+        self.qtbot.waitUntil(lambda: jobs.lanes <= {"stability", "look-ahead"}, timeout=60_000)
 
     def open(self, path, target=None):
         self.bench.document.open(path, target)

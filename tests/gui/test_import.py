@@ -168,7 +168,9 @@ def test_light_preparation(user, preview):
     click_values(user, 1, 2, 3)
     enter(user, "Name for the selected values", "ill")
     click_values(user, 0)
-    enter(user, "Name for the selected values", "well")
+    for letter in "well":
+        user.qtbot.keyClick(QApplication.focusWidget(), letter)
+    user.press(Qt.Key.Key_Return)
     click_heading(user, 0)
     enter(user, "Missing codes", "999")
     enter(user, "Display name", "Age & stage")
