@@ -48,7 +48,7 @@ class Jobs(QObject):
         self._threads: list[Thread] = []
         self._is_closed = False
         # The window asks for Python's lock many times a frame, and waits this long for it each time.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(

@@ -1,6 +1,7 @@
 """The only mutable state: the current Analysis, the selection and its ranking, and the undo stack."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -65,6 +66,8 @@ class Workspace(QObject):
         self.lit: frozenset[int] = frozenset()  # nodes to pick out, such as a case's path
         self.shown_instead: Model | None = None  # such as a pruned tree that isn't confirmed yet
         self.view = View()
+        # Called on a job's thread with a tree that is about to be shown, to do slow preparation there.
+        self.rehearse: Callable[[Model], None] = lambda model: None
 
     @property
     def is_open(self) -> bool:
@@ -113,13 +116,13 @@ class Workspace(QObject):
     def edit(self, text: str, work: Callable[[Analysis, Progress], Edited], title: str = "Working") -> None:
         """Work a change out in the background and commit it. Any other change cancels it."""
         analysis = self.analysis
-        self.jobs.run(
-            "edit",
-            lambda progress: work(analysis, progress),
-            lambda edited: self.commit(text, edited),
-            title,
-            patience=PATIENCE,
-        )
+
+        def work_and_rehearse(progress: Progress) -> Edited:
+            edited = work(analysis, progress)
+            self.rehearse(edited.analysis.model)
+            return edited
+
+        self.jobs.run("edit", work_and_rehearse, partial(self.commit, text), title, patience=PATIENCE)
 
     def accept(self, reason: str = "") -> None:
         """Make the proposed split, whether it is the suggestion or an override."""

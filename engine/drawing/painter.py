@@ -49,6 +49,7 @@ from resources import FOLDER
 
 __all__ = ["font_family", "paint", "text_width", "to_image", "to_pdf", "to_png", "to_svg"]
 
+STRIP = 64  # rows cleared at once: Qt holds the GIL meanwhile, and a huge image would stall the window
 MOST_PIXELS = 59_000_000
 LONGEST_PIXELS = 32_000  # Qt draws nothing past 32,767
 LONGEST_PAGE = 14_400 / POINTS_PER_UNIT  # PDF readers refuse more
@@ -185,8 +186,11 @@ def to_image(picture: Picture, dpi: float = 300) -> QImage:
     image = QImage(max(1, round(picture.width * scale)), max(1, round(picture.height * scale)), kind)
     if image.isNull():
         raise UserError("There isn't enough memory for this picture. Choose a lower resolution.")
-    image.fill(QColor(picture.background or "transparent"))
     with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        for top in range(0, image.height(), STRIP):
+            painter.fillRect(0, top, image.width(), STRIP, QColor(picture.background or "transparent"))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         paint(painter, [Group(picture.shapes, scale=scale)])
     image.setDotsPerMeterX(round(dpi / 0.0254))
     image.setDotsPerMeterY(round(dpi / 0.0254))

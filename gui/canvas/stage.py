@@ -1,5 +1,7 @@
 """Draws the workspace's tree, with its selection and previews, and keeps the view steady as it changes."""
 
+from collections import deque
+
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, QRectF, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -29,6 +31,7 @@ LEGEND_CLASSES = 12
 FOUND = "#e9b600"
 MOST_RINGS = 400
 LEAST_MAPPED = 16  # boxes
+MANY_NEW = 500  # nodes: too many to measure between two frames
 NOTICE_HEIGHT = 100  # a notice that goes frees less than this, and a drawer more
 
 
@@ -43,6 +46,8 @@ class Stage(Viewport):
         self._basis: tuple[object, ...] = ()  # what the scene was laid out from, besides the preview
         self._selected, self._lit = ROOT, workspace.lit
         self._legend = Picture(0, 0, ())
+        self._measured: deque[Diagram] = deque(maxlen=4)  # of large trees: about to be shown, or undone
+        workspace.rehearse = self._measure_ahead
         # One edit sends several signals. They are answered once, before the next paint.
         self._pending = QTimer(self, singleShot=True)
         self._pending.timeout.connect(self._catch_up)
@@ -67,6 +72,15 @@ class Stage(Viewport):
 
     def _forget(self) -> None:
         self._scene = None
+        self._measured.clear()
+
+    def _measure_ahead(self, model: Model) -> None:
+        """Runs on a job's thread, so it only reads the scene."""
+        if scene := self._scene:
+            cards, old = scene.diagram.cards, scene.diagram.cards.model.tree
+            if sum(node.id not in old or old[node.id] is not node for node in model.tree) > MANY_NEW:
+                ahead = Cards(Colouring(model, cards.palette), ROOMY, cards.details)
+                self._measured += [scene.diagram, Diagram(ahead, self.workspace.view.direction)]
 
     def _fall_behind(self) -> None:
         if self.workspace.is_open:
@@ -111,9 +125,9 @@ class Stage(Viewport):
         leaves = leaf_counts(model) if hiding else {}
         part = Part(closed={node_id: hidden_leaves(leaves[node_id]) for node_id in hiding})
         cards = Cards(colouring, ROOMY, USUAL_DETAILS | {"notes"})
-        scene = self._scene = Scene(
-            Diagram(cards, view.direction, part, draft, before.diagram if before else None)
-        )
+        known = (each for each in tuple(self._measured) if each.cards.model.tree is model.tree)
+        earlier = next(known, before.diagram if before else None)
+        scene = self._scene = Scene(Diagram(cards, view.direction, part, draft, earlier))
         to_screen = self.to_screen
         self.bounds, self.grows_down = scene.bounds, view.direction == "down"
         self._make_legend()
