@@ -17,6 +17,11 @@ from engine.tree.tree import Node
 from engine.tree.walk import walk
 from engine.wording import counted
 
+NOTHING_HELD_UP = (
+    "Auto-grow added nothing: with these rows, no further split held up in cross-validation. "
+    "To split regardless, choose Tree › Grow to a depth."
+)
+
 
 def auto_grow(analysis: Analysis, node_id: int, limits: Limits, progress: Progress = silent) -> Edited:
     """Grow every open leaf at or beneath a node."""
@@ -41,9 +46,7 @@ def auto_grow(analysis: Analysis, node_id: int, limits: Limits, progress: Progre
             forest, [shoot.node.id for shoot in shoots], sizes.links.splits(sizes.alphas[sizes.chosen])
         )
     if len(forest) == len(shoots):
-        return Edited(
-            analysis, notice="Auto-grow added nothing: no further split held up in cross-validation."
-        )
+        return Edited(analysis, notice=NOTHING_HELD_UP)
     notice = f"Auto-grow added {counted(sum(bool(node.split) for node in forest.values()), 'split')}"
     result = analysis.with_nodes(_numbered(analysis, forest))
     return Edited(

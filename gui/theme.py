@@ -28,6 +28,7 @@ QPushButton, QToolButton, QComboBox, QLineEdit, QAbstractSpinBox, QPlainTextEdit
     background: {paper}; border: 1px solid {border}; border-radius: 6px; padding: 5px 8px; }}
 QPushButton, QToolButton {{ padding: 6px 12px; }}
 QToolButton#qt_toolbar_ext_button {{ padding: 0; border: none; }}
+QFileDialog QToolButton {{ padding: 3px; }}
 QToolButton::menu-indicator {{ image: none; }}
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit, QAbstractItemView QLineEdit {{
     padding: 0; border-radius: 0; }}

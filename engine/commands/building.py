@@ -1,6 +1,7 @@
 """The analysis options, `rank` and `grow`."""
 
 import json
+import re
 from argparse import ArgumentParser, Namespace
 from math import exp
 from pathlib import Path
@@ -83,7 +84,9 @@ def _start(args: Namespace, limits: dict[str, Any]) -> "Analysis":
     try:
         settings = msgspec.convert(choices, Settings, strict=False)
     except msgspec.ValidationError as error:
-        raise UserError(f"An option is negative, out of range or not a number. {error}") from error
+        setting = re.findall(r"\.([a-z_]+)", str(error).replace(".share", ""))[-1]
+        option = setting.replace("_", "-").replace("priors", "prior")
+        raise UserError(f"The value of --{option} is negative, out of range or not a number.") from error
     with loading_kernels():
         table = open_table(args.file, recipe_from(args))
     from engine.analysis import start

@@ -47,7 +47,7 @@ Holdout = HoldShare | HoldValues | HoldAfter | HoldFile
 class Limits(_Value, frozen=True, kw_only=True):
     """How far Auto-grow goes. By default cross-validation picks the size."""
 
-    max_depth: Count = 8  # levels below the node that is grown
+    max_depth: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 8  # levels below the node that is grown
     min_leaf_share: Amount = 0.005  # of all the building rows
     max_leaves: Count | None = None
     min_improvement: Amount = 0.0  # of p(t) · decrease

@@ -4,6 +4,7 @@ Times the start, Accept to the next painted ranking, and the longest that each c
 """
 
 import gc
+import os
 import subprocess
 import sys
 from itertools import pairwise
@@ -111,13 +112,13 @@ def main(path):
         respond(window, name, bench.action(name).trigger)
     for tab in bench.drawers.tabs.findChildren(QAbstractButton):
         respond(window, tab.text(), tab.click)
-    bench.workspace.history.setClean()
-    window.close()
+    window.jobs.close()
 
 
 if __name__ == "__main__":
     app = QApplication([])
     with TemporaryDirectory() as settings:
+        os.environ["GINITREE_RECOVERY"] = settings
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         main(sys.argv[1])
