@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QImage, QPainter, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 import resources
@@ -26,22 +26,27 @@ class Pages(QTextBrowser):
         image, density = QImage(self.source().resolved(name).toLocalFile()), self.devicePixelRatio()
         width = round(min(image.width(), PICTURE_WIDTH) * density)
         image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        with QPainter(image) as painter:  # a frame, since the pictures are as white as the page
+            painter.setPen(self.palette().placeholderText().color())
+            painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
         image.setDevicePixelRatio(density)
         return image
 
     def _loosen(self) -> None:
-        """Qt sets Markdown with no air around its headings or in its tables."""
+        """Qt sets Markdown with no air between its paragraphs or in its tables."""
         block, airy = self.document().begin(), QTextBlockFormat()
-        airy.setTopMargin(22)
-        airy.setBottomMargin(8)
         while block.isValid():
-            if block.blockFormat().headingLevel() > 1:
+            if not QTextCursor(block).currentTable():
+                airy.setTopMargin(
+                    26 if block.blockFormat().headingLevel() > 1 else 4 if block.textList() else 10
+                )
                 QTextCursor(block).mergeBlockFormat(airy)
             block = block.next()
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 style = frame.format()
                 style.setCellPadding(5)
+                style.setTopMargin(10)
                 frame.setFormat(style)
 
 

@@ -7,11 +7,10 @@ the panel's own share of showing a new ranking. Processor time shows what a busy
 import gc
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -23,7 +22,7 @@ from engine.splits.split import RangeSplit
 from gui import theme
 from gui.window import Window
 from tests.benchmarks.peers import TARGET
-from tests.benchmarks.window import wait
+from tests.benchmarks.window import scratch_app, wait
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -85,12 +84,9 @@ def main(path):
     wait(lambda: window.bench.workspace.ranking is not None)
     drag(window)
     new_ranking(window)
-    window.close()
+    window.jobs.close()
 
 
 if __name__ == "__main__":
-    app = QApplication([])
-    with TemporaryDirectory() as settings:
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+    with scratch_app():
         main(sys.argv[1])

@@ -1,4 +1,4 @@
-"""Exports beside scikit-learn's plot_tree, and the canvas on large trees: python -m tests.benchmarks.pictures
+"""Exports beside scikit-learn's plot_tree, and the canvas on large trees: python run.py benchmark pictures
 
 Figures are CPU time. The canvas's are those of its own thread, with a paint after each step.
 """

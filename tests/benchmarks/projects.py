@@ -1,4 +1,4 @@
-"""A project beside its CSV: python tests/benchmarks/projects.py TABLE.csv [--target COLUMN].
+"""A project beside its CSV: python run.py benchmark projects TABLE.csv [--target COLUMN].
 
 Each figure is the best of a few runs, with the imports and kernels already loaded. A save includes the
 wait for the disk.

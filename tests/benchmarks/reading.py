@@ -1,4 +1,4 @@
-"""Reading beside pandas: python tests/benchmarks/reading.py TABLE.csv [BOOK.xlsx] [--scale].
+"""Reading beside pandas: python run.py benchmark reading TABLE.csv [BOOK.xlsx] [--scale].
 
 Each figure is the best of a few runs, each in a process of its own, with the imports already done.
 `--scale` also reads ten copies of the CSV's rows.

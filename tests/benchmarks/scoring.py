@@ -5,10 +5,6 @@ import pickle
 import sys
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
-
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication
 
 from engine.analysis import start
 from engine.automatic import auto_grow
@@ -22,7 +18,7 @@ from gui.judging import quality
 from gui.window import Window
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
 from tests.benchmarks.process import CLI, measured
-from tests.benchmarks.window import accept_times, wait
+from tests.benchmarks.window import accept_times, scratch_app, wait
 
 PEER = """
 import pickle, sys
@@ -66,7 +62,6 @@ def accepting(table):
     bench, covered = window.bench, start(table, Settings(target=TARGET, holdout=HoldShare()))
 
     def accept(analysis):
-        bench.workspace.history.setClean()
         bench.workspace.open(analysis)
         wait(lambda: bench.workspace.ranking)
         return 1000 * median(accept_times(window))
@@ -75,14 +70,11 @@ def accepting(table):
     bench.drawers.open(quality.TITLE)
     print(f"With the drawer open: {accept(covered):.0f} ms")
     print(f"With the test rows uncovered too: {accept(uncover(covered).analysis):.0f} ms")
-    bench.workspace.history.setClean()
-    window.close()
+    window.jobs.close()
 
 
 if __name__ == "__main__":
-    app, rows = QApplication([]), read_table(source := Path(sys.argv[1]))
-    with TemporaryDirectory() as scratch:
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
-        scoring(source, rows, Path(scratch))
+    with scratch_app() as scratch:
+        rows = read_table(source := Path(sys.argv[1]))
+        scoring(source, rows, scratch)
         accepting(rows)

@@ -7,6 +7,7 @@ import gc
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -115,10 +116,17 @@ def main(path):
     window.jobs.close()
 
 
-if __name__ == "__main__":
-    app = QApplication([])
-    with TemporaryDirectory() as settings:
-        os.environ["GINITREE_RECOVERY"] = settings
+@contextmanager
+def scratch_app():
+    """An application that leaves the user's settings and recovery folder alone. Gives a scratch folder."""
+    QApplication([])
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["GINITREE_RECOVERY"] = folder
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        yield Path(folder)
+
+
+if __name__ == "__main__":
+    with scratch_app():
         main(sys.argv[1])
