@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import inf
 
-from engine.data.table import Column, Rows
+from engine.data.table import Rows
 from engine.progress import Progress, part, silent
 from engine.splits.frontier import Found, Frontier
 from engine.splits.identifiers import IDENTIFIER, TOO_MANY_VALUES
@@ -85,11 +85,3 @@ def rank(sample: Sample, rows: Rows, progress: Progress = silent) -> Ranking:
         if cost == inf
     ]
     return Ranking(tuple(candidates), tuple(skipped))
-
-
-def best_split(sample: Sample, rows: Rows, column: Column) -> Candidate | None:
-    """One column's candidate, even if the ranking skips the column."""
-    search = Search(sample, [column])
-    frontier = search.frontier([rows])
-    found = search.every_column(frontier)[0]
-    return _candidate(search, frontier, found) if found.costs[0] < inf else None

@@ -7,8 +7,8 @@ from engine.judging.judgement import status_line
 from engine.judging.measures import class_of_interest
 from gui import prompts
 from gui.actions import Command, can_edit, is_open
+from gui.controls import Choice
 from gui.dialogs.form import FormDialog, form
-from gui.importing.controls import Choice
 from gui.judging import case, quality, rules
 from gui.judging.applying import apply_tree
 from gui.judging.holding import HoldDialog

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from engine import edits, wording
 from engine.data.typed import typed_number
@@ -11,6 +11,7 @@ from engine.edits import Edited
 from engine.errors import UserError
 from engine.splits.settings import Limits, Settings
 from engine.tree.model import Model
+from gui.controls import Choice
 from gui.dialogs.form import FormDialog, form
 from gui.dialogs.stakes import CostsPage, PriorsPage
 from gui.widgets import STRETCH, column, label
@@ -33,12 +34,9 @@ VARIANCE = "Variance", "The target is a number, so the best split leaves the lea
 DEEPEST = 50
 
 
-def choice(options: dict[Any, str], current: Any) -> QComboBox:
-    box = QComboBox(maxVisibleItems=20, minimumContentsLength=20)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    for value, text in options.items():
-        box.addItem(text, value)
-    box.setCurrentIndex(list(options).index(current))
+def choice(options: dict[Any, str], current: Any) -> Choice:
+    box = Choice("", lambda _: None)
+    box.offer(options, current)
     return box
 
 
@@ -82,15 +80,15 @@ class SplitsPage(QWidget):
         self._explain()
 
     def _explain(self) -> None:
-        self._meaning.setText(self._criteria[self._criterion.currentData()][1])
-        self._branches.setEnabled(self._is_regression or self._criterion.currentData() != "chaid")
+        self._meaning.setText(self._criteria[self._criterion.value][1])
+        self._branches.setEnabled(self._is_regression or self._criterion.value != "chaid")
 
     def choices(self) -> dict[str, Any]:
         return {
-            "criterion": self._criterion.currentData(),
-            "branches": self._branches.currentData(),
+            "criterion": self._criterion.value,
+            "branches": self._branches.value,
             "min_leaf": self._min_leaf.value(),
-            "weight": self._weight.currentData(),
+            "weight": self._weight.value,
         }
 
 
@@ -136,7 +134,7 @@ class LimitsPage(QWidget):
             max_leaves=self._leaves.value() if self._leaves.value() > 1 else None,
             min_improvement=improvement,
             prune=self._prune.isChecked(),
-            risk=self._risk.currentData(),
+            risk=self._risk.value,
         )
 
 

@@ -6,17 +6,8 @@ from engine.data.field import Kind
 from engine.data.typed import typed_value
 from engine.errors import UserError
 from engine.wording import exact
-from gui.importing.controls import (
-    AUTOMATIC,
-    DATE_ORDERS,
-    DECIMALS,
-    Choice,
-    Entry,
-    form,
-    items_in,
-    items_text,
-    tick_box,
-)
+from gui.controls import Choice, Entry, tick_box
+from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, form, items_in, items_text
 from gui.importing.heading import KINDS
 from gui.importing.plan import Plan
 from gui.importing.values import Values

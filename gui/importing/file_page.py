@@ -10,17 +10,8 @@ from PySide6.QtWidgets import QWidget
 from engine.data.encodings import ENCODINGS, encoding_name
 from engine.data.recipe import SEPARATORS, Recipe
 from engine.data.rows import Look
-from gui.importing.controls import (
-    AUTOMATIC,
-    DATE_ORDERS,
-    DECIMALS,
-    Choice,
-    Entry,
-    form,
-    items_in,
-    items_text,
-    tick_box,
-)
+from gui.controls import Choice, Entry, tick_box
+from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, form, items_in, items_text
 from gui.importing.plan import Plan
 from gui.widgets import STRETCH, column
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from engine.data.remarks import Question
 from engine.wording import counted
-from gui.importing.controls import Choice, empty
+from gui.controls import Choice
+from gui.importing.fields import empty
 from gui.importing.plan import Plan
 from gui.widgets import STRETCH, button, column, label, panel, row
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.data.preparation import filter_text
 from engine.data.recipe import RowFilter, Test
-from gui.importing.controls import Choice, empty
+from gui.controls import Choice
+from gui.importing.fields import empty
 from gui.importing.plan import Plan
 from gui.widgets import STRETCH, button, column, label, panel, row
 

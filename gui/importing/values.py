@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.data.table import Column
 from engine.wording import listed
-from gui.importing.controls import Entry, tick_box
+from gui.controls import Entry, tick_box
 from gui.importing.plan import Plan
 from gui.widgets import STRETCH, button, column, label, panel, plain_tip, row
 

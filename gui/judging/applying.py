@@ -18,10 +18,9 @@ from engine.progress import Progress
 from engine.wording import counted
 from gui import prompts
 from gui.commands.files import ANY_FILE
+from gui.controls import Choice
 from gui.dialogs.form import FormDialog, form
-from gui.importing.controls import Choice
-from gui.panels.sentence import Sentence
-from gui.widgets import STRETCH, column, label, panel
+from gui.widgets import STRETCH, Sentence, column, label, panel
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -26,8 +26,8 @@ from engine.splits.settings import HoldAfter, HoldFile, Holdout, HoldShare, Hold
 from engine.wording import value_text
 from gui import prompts
 from gui.commands.files import ANY_FILE
+from gui.controls import Choice
 from gui.dialogs.form import FormDialog
-from gui.importing.controls import Choice
 from gui.widgets import STRETCH, ElidedLabel, button, column, label, panel, row
 
 if TYPE_CHECKING:

@@ -31,8 +31,7 @@ from gui.judging.chart_view import ChartView
 from gui.judging.figures import Figures
 from gui.judging.interest import InterestChooser
 from gui.panels.rows import show_rows
-from gui.panels.sentence import Sentence
-from gui.widgets import STRETCH, action_button, button, column, row
+from gui.widgets import STRETCH, Sentence, action_button, button, column, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

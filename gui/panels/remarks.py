@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine import edits
 from engine.explaining import hints
 from gui.panels.adviser import Adviser
-from gui.panels.sentence import Sentence
-from gui.widgets import button, column, row
+from gui.widgets import Sentence, button, column, row
 from gui.workspace import Workspace
 
 

@@ -6,7 +6,7 @@ from engine import edits
 from engine.analysis import Analysis
 from engine.edits import Edited
 from engine.progress import Progress
-from gui.importing.controls import Choice
+from gui.controls import Choice
 from gui.widgets import STRETCH, label, row
 from gui.workspace import Workspace
 

@@ -1,19 +1,14 @@
 """Controls that show a choice, and report only what the user does to them."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from gui.widgets import label, plain_tip
-
-DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-DATE_ORDERS = {True: "Day first: 25/03", False: "Month first: 03/25"}
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-AUTOMATIC = {None: "Automatic"}
+from gui.keys import ENTER
+from gui.widgets import plain_tip
 
 
 class Choice(QComboBox):
@@ -69,31 +64,3 @@ def tick_box(text: str, on_click: Callable[[bool], object], tip: str = "") -> QC
     box.setToolTip(plain_tip(tip))
     box.clicked.connect(lambda: on_click(box.isChecked()))
     return box
-
-
-def form(controls: Iterable[QWidget]) -> QFormLayout:
-    """Each control beside its accessible name."""
-    layout = QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    for control in controls:
-        layout.addRow(label(control.accessibleName(), "muted"), control)
-    return layout
-
-
-def items_in(text: str) -> tuple[str, ...]:
-    """A typed list. Semicolons part its items if it has any, so that an item may hold a comma."""
-    return tuple(filter(None, map(str.strip, re.split(";" if ";" in text else ",", text))))
-
-
-def items_text(items: Iterable[str]) -> str:
-    items = list(items)
-    return "; ".join(items) + ";" * (len(items) == 1 and "," in items[0])
-
-
-def empty(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
