@@ -6,26 +6,24 @@ from threading import Thread
 
 
 def load_kernels() -> None:
-    """Rank and split a tiny table that has each kind of column."""
+    """Rank and split tiny tables that have each kind of column. What small tables need comes first."""
     import numpy as np
 
     from engine.analysis import start
     from engine.data.field import Field
     from engine.data.table import Column, Table
     from engine.edits import trial
+    from engine.splits.encoding import FEW
     from engine.splits.ranking import rank
     from engine.splits.settings import Settings
 
-    steps = np.arange(300)
-    classes = (
-        Column(Field(name=name, kind="category", values=("a", "b")), steps.astype(np.int32) % 2)
-        for name in "xy"
-    )
-    analysis = start(
-        Table((*classes, Column(Field(name="z", kind="number"), steps / 2))), Settings(target="y")
-    )
-    for candidate in rank(analysis.sample, analysis.sample.rows).candidates:
-        trial(analysis, analysis.tree.root.id, candidate.split)
+    for steps in (np.arange(4), np.arange(FEW + 1)):  # only the second has enough values to be sorted
+        codes = steps.astype(np.int32) % 2
+        classes = (Column(Field(name=name, kind="category", values=("a", "b")), codes) for name in "xy")
+        table = Table((*classes, Column(Field(name="z", kind="number"), steps / 2)))
+        analysis = start(table, Settings(target="y"))
+        for candidate in rank(analysis.sample, analysis.sample.rows).candidates:
+            trial(analysis, analysis.tree.root.id, candidate.split)
 
 
 @contextmanager
