@@ -1,6 +1,5 @@
 """Starts the program. The window shows first; the heavy libraries load behind it."""
 
-import gc
 import os
 import sys
 import threading
@@ -8,6 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from engine.data.formats.sheet_process import read_sheet_if_asked
+from gui import memory
 
 
 def main() -> None:
@@ -16,8 +16,7 @@ def main() -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a tree")
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
     args = parser.parse_args()
-    # Python's cycle collector can free a QObject on whichever thread it runs, so it runs on a timer.
-    gc.disable()
+    memory.take_charge()
 
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
@@ -34,17 +33,10 @@ def main() -> None:
     sys.excepthook = Apology(window).report
     window.show()
     collector = QTimer(window, interval=2000)
-    collector.timeout.connect(collect_garbage)
+    collector.timeout.connect(memory.collect_garbage)
     collector.start()
     QTimer.singleShot(0, window, lambda: window.start(args.file, args.target))
     status = app.exec()
     if threading.active_count() > 1:
         os._exit(status)  # all is saved, and a library call that can't be cancelled mustn't hold up the exit
     sys.exit(status)
-
-
-def collect_garbage() -> None:
-    """The oldest objects are many, so they are only looked at now and then."""
-    young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(2 if old >= 10 else 1 if middle >= 3 else 0)

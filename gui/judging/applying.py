@@ -50,7 +50,9 @@ class ApplyDialog(FormDialog):
         self._stand_ins: dict[str, Choice] = {}
         self._heading, self._summary = Sentence("File", "heading"), Sentence("Predictions")
         self._unseen, self._notes = Sentence("Unseen values", "warning"), Sentence("Notes", "muted")
-        self._sheet, self._choices = Choice("Sheet", self._change_sheet), form()
+        self._sheet = Choice("Sheet", self._change_sheet)
+        self._choices = form(("Sheet", self._sheet))
+        self._choices.setRowVisible(self._sheet, False)
         self._with_rule = QCheckBox("Add each row's rule in words")
         body = QScrollArea(widgetResizable=True)
         body.setWidget(
@@ -98,7 +100,7 @@ class ApplyDialog(FormDialog):
         source, result, summary, unseen = reading
         if len(source.sheets) > 1 and not self._sheet.count() and not holds_tree(self._path):
             self._sheet.offer({name: name for name in source.sheets}, source.sheet)
-            self._choices.insertRow(0, label("Sheet"), self._sheet)
+            self._choices.setRowVisible(self._sheet, True)
         if isinstance(result, MissingColumns):
             self._ask_for(result)
             return

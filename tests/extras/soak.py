@@ -1,8 +1,14 @@
 """Random actions in the real window, with jobs in flight: python -m tests.extras.soak [COUNT] [SEED].
 
-It fails on an unexpected error, a Qt warning, a tree that wouldn't reopen, or memory that keeps growing.
+It fails on an unexpected error, a Qt warning, a tree that wouldn't reopen, a widget left behind,
+or memory that keeps growing.
 Without a display, set QT_QPA_PLATFORM=offscreen or run it under xvfb-run.
 """
+
+# ruff: noqa: E402
+from gui import memory
+
+memory.take_charge()  # as in the program: before the libraries load, since some start threads
 
 import faulthandler
 import gc
@@ -12,6 +18,7 @@ import sys
 import tempfile
 import traceback
 from collections import Counter, deque
+from itertools import combinations
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -24,7 +31,6 @@ from PySide6.QtTest import QTest
 from engine import files, project
 from engine.export import tree_json
 from gui import theme
-from gui.app import collect_garbage
 from gui.window import Window
 from tests.projects import random_project, write_table
 from tests.tables import HEART, PENGUINS
@@ -41,7 +47,10 @@ CONTROLS = (
 )
 QUESTIONS = (Widgets.QMessageBox, QPrintDialog)  # those that wait in a loop of their own
 FROZEN_SECONDS = 90
-MOST_GROWTH = 0.1  # from the third quarter of the run to the last
+WARM_UP = 1000  # actions, in which libraries and kernels load and the drawers are made
+MOST_GROWTH = 0.05  # of memory, from the end of the warm-up to the end of the run
+MOST_MORE_OBJECTS = 0.25  # their number swings with the tree and the dialogs that are open
+EVERY = 25  # actions between measurements
 
 
 def megabytes():
@@ -88,7 +97,6 @@ class Soak:
         self.faults[text] += 1
 
     def run(self):
-        gc.disable()
         self.step()
         self.app.exec()
 
@@ -107,7 +115,15 @@ class Soak:
         elif dialog:
             dialog.close()
         else:
+            self.look_for_strays()
             self.app.exit()
+
+    def look_for_strays(self):
+        """Nothing deletes a widget without a parent, and its signals keep a whole dialog's data alive."""
+        gc.collect()
+        for each in self.app.topLevelWidgets():
+            if each is not self.window and each.parent() is None:
+                self.fault(f"Left behind: {type(each).__name__} “{each.accessibleName()}”")
 
     def is_asking(self):
         return any(isinstance(each, QUESTIONS) and each.isVisible() for each in self.app.topLevelWidgets())
@@ -125,10 +141,10 @@ class Soak:
                 )
         if self.left % 500 == 0:
             print(f"{self.left} actions to go, {megabytes():.0f} MB", file=sys.stderr)
-        if self.left % 25 == 0:
-            collect_garbage()
+        if self.left % EVERY == 0:
+            memory.collect_garbage()
             self.memory.append(megabytes())
-            self.objects.append(len(self.window.findChildren(QObject)))
+            self.objects.append(len({*self.window.findChildren(QObject), *self.app.allWidgets()}))
 
     def note(self, what):
         self.done[what] += 1
@@ -185,8 +201,20 @@ def commands_of(window):
     return [each for each in window.actions() if each.objectName() not in ("", "quit")]
 
 
-def by_quarter(values):
-    return [median(values[len(values) * at // 4 : len(values) * (at + 1) // 4] or [0]) for at in range(4)]
+def levels(values):
+    """The median of each 500 actions."""
+    size = 500 // EVERY
+    return [round(median(values[at : at + size])) for at in range(0, len(values), size)]
+
+
+def growth(values):
+    """How far the trend through everything after the warm-up rises, as a share of the usual value."""
+    settled = values[WARM_UP // EVERY :]
+    if len(settled) < WARM_UP // EVERY or not any(settled):
+        return 0.0
+    # The median of all slopes, since a large picture takes hundreds of MB for a moment.
+    slope = median((b - a) / (j - i) for (i, a), (j, b) in combinations(enumerate(settled), 2))
+    return slope * len(settled) / median(settled)
 
 
 def main(count=5000, seed=0):
@@ -196,12 +224,12 @@ def main(count=5000, seed=0):
         soak.run()
         soak.window.bench.document.keeper.close()
         soak.window.jobs.close(patience=60)
-    memory = by_quarter(soak.memory)
     unused = [each.objectName() for each in commands_of(soak.window) if not soak.done[each.objectName()]]
     print(f"{count} actions, {soak.in_flight} with a job in flight; {soak.faults.total()} faults.")
-    print(f"By quarter: {[*map(round, memory)]} MB, {by_quarter(soak.objects)} Qt objects.")
+    print(f"MB: {levels(soak.memory)}, {growth(soak.memory):+.1%} after the warm-up.")
+    print(f"Qt objects: {levels(soak.objects)}, {growth(soak.objects):+.1%} after the warm-up.")
     print(f"Never triggered: {', '.join(unused) or 'none'}.")
-    return bool(soak.faults) or (count >= 2000 and memory[3] > memory[2] * (1 + MOST_GROWTH))
+    return bool(soak.faults) or growth(soak.memory) > MOST_GROWTH or growth(soak.objects) > MOST_MORE_OBJECTS
 
 
 if __name__ == "__main__":
