@@ -54,6 +54,9 @@ MOST_PIXELS = 59_000_000
 LONGEST_PIXELS = 32_000  # Qt draws nothing past 32,767
 LONGEST_PAGE = 14_400 / POINTS_PER_UNIT  # PDF readers refuse more
 
+# PySide builds the classes that this needs on first use, and a second thread could meet them half-built.
+QBrush(QColor())
+
 
 @cache
 def font_family() -> str:

@@ -142,6 +142,8 @@ class Soak:
         if self.left % 500 == 0:
             print(f"{self.left} actions to go, {megabytes():.0f} MB", file=sys.stderr)
         if self.left % EVERY == 0:
+            if not self.app.clipboard().image().isNull():
+                self.app.clipboard().clear()  # the last picture copied, of up to 236 MB, would hide any trend
             memory.collect_garbage()
             self.memory.append(megabytes())
             self.objects.append(len({*self.window.findChildren(QObject), *self.app.allWidgets()}))
