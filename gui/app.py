@@ -17,6 +17,8 @@ def main() -> None:
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
     args = parser.parse_args()
     memory.take_charge()
+    # PySide would build each class on its first use, and two threads can meet in doing so.
+    os.environ["PYSIDE6_OPTION_LAZY"] = "0"
 
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication

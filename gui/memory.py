@@ -22,5 +22,7 @@ def collect_garbage() -> None:
     young, middle, old = gc.get_count()
     if young > 2000:
         gc.collect(2 if old >= 10 else 1 if middle >= 3 else 0)
+        if arrow_pool := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None):
+            arrow_pool().release_unused()
         if _GLIBC:
             _GLIBC.malloc_trim(0)  # or the heap stays as large as it has ever been

@@ -4,7 +4,6 @@ Times each frame of a cut that is dragged across the root node, with the canvas 
 the panel's own share of showing a new ranking. Processor time shows what a busy machine hides.
 """
 
-import gc
 import sys
 from pathlib import Path
 from time import perf_counter, process_time
@@ -19,7 +18,7 @@ from engine.analysis import start
 from engine.data.read import read_table
 from engine.splits.settings import Settings
 from engine.splits.split import RangeSplit
-from gui import theme
+from gui import memory, theme
 from gui.window import Window
 from tests.benchmarks.peers import TARGET
 from tests.benchmarks.window import scratch_app, wait
@@ -75,7 +74,7 @@ def new_ranking(window):
 
 
 def main(path):
-    gc.disable()
+    memory.take_charge()
     theme.install()
     window = Window()
     window.resize(1366, 768)

@@ -70,7 +70,7 @@ def main():
         report("Workbook to typed table", ours, "read_excel with calamine", theirs)
     if args.scale:
         with tempfile.TemporaryDirectory() as folder:
-            longer = best(read_table, tenfold(args.csv, folder), runs=1)
+            longer = best(read_table, tenfold(args.csv, folder))
         report("Ten times the rows", longer, f"one, and {longer[1] / csv[1]:.1f}× its memory", csv)
 
 

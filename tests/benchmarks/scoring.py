@@ -1,6 +1,5 @@
 """Scoring beside scikit-learn, and what judging adds to Accept: python run.py benchmark scoring TABLE.csv"""
 
-import gc
 import pickle
 import sys
 from pathlib import Path
@@ -13,7 +12,7 @@ from engine.files import save_tree
 from engine.judging.checking import uncover
 from engine.splits.settings import HoldShare, Limits, Settings
 from engine.tree.predict import place
-from gui import theme
+from gui import memory, theme
 from gui.judging import quality
 from gui.window import Window
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
@@ -55,7 +54,7 @@ def scoring(path, table, folder):
 
 
 def accepting(table):
-    gc.disable()
+    memory.take_charge()
     theme.install()
     window = Window()
     window.show()

@@ -3,7 +3,6 @@
 Times the start, Accept to the next painted ranking, and the longest that each command blocks the window.
 """
 
-import gc
 import os
 import subprocess
 import sys
@@ -19,13 +18,15 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from engine.automatic import auto_grow
 from engine.splits.settings import Limits
-from gui import theme
+from gui import memory, theme
 from gui.window import Window
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
 from tests.benchmarks.process import ENVIRONMENT
 
 FIRST_PAINT = """
-import os, gui.app, gui.welcome
+import os
+os.environ["PYSIDE6_OPTION_LAZY"] = "0"  # as gui.app has it before Qt loads
+import gui.app, gui.welcome
 gui.welcome.Welcome.paintEvent = lambda *_: os._exit(0)
 gui.app.main()
 """
@@ -87,7 +88,7 @@ def main(path):
     print(f"The window appears in {starting:.2f} s")
     x, y = arrays(path)
     stump = best_time(lambda _: fit(x, y, 1))
-    gc.disable()
+    memory.take_charge()
     theme.install()
     window = Window()
     window.show()
