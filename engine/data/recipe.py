@@ -2,21 +2,18 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
 from engine.data.field import Kind, Mark
+from engine.value import Value
 
 Test = Literal["is", "is not", "<", "≤", ">", "≥", "is missing", "is not missing"]
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 
 
-class _Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class Choices(_Value, frozen=True, kw_only=True):
+class Choices(Value, frozen=True, kw_only=True):
     """How one column is read and prepared."""
 
     kind: Kind | None = None
@@ -25,13 +22,13 @@ class Choices(_Value, frozen=True, kw_only=True):
     blanks: tuple[str, ...] = ()  # codes for a missing value, such as 999
     keep_case: bool = False
     cuts: tuple[float, ...] = ()  # turn a number into classes
-    merges: dict[str, str] = {}  # the class that a value joins
+    merges: dict[str, str] = field(default_factory=dict)  # the class that a value joins
     order: tuple[str, ...] = ()
     label: str = ""
-    value_labels: dict[str, str] = {}
+    value_labels: dict[str, str] = field(default_factory=dict)
 
 
-class RowFilter(_Value, frozen=True):
+class RowFilter(Value, frozen=True):
     """A condition that rows must meet. Numbers and dates in `values` are as the user typed them."""
 
     column: str
@@ -43,7 +40,7 @@ def _changes(before: Struct, after: Struct) -> dict[str, Any]:
     return {name: value for name, value in asdict(after).items() if value != getattr(before, name)}
 
 
-class Recipe(_Value, frozen=True, kw_only=True):
+class Recipe(Value, frozen=True, kw_only=True):
     """A choice that is left unset is decided from the file."""
 
     sheet: str | None = None
@@ -54,7 +51,7 @@ class Recipe(_Value, frozen=True, kw_only=True):
     day_first: bool | None = None
     blanks: tuple[str, ...] = ()  # in every column
     keep_all_rows: bool = False  # even those that look like units, totals or footnotes
-    columns: dict[str, Choices] = {}
+    columns: dict[str, Choices] = field(default_factory=dict)
     filters: tuple[RowFilter, ...] = ()
 
     def choices(self, column: str) -> Choices:

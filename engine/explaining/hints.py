@@ -35,8 +35,7 @@ DECIDED = {
 
 
 def _titles(model: Model, columns: list[str]) -> str:
-    titles = [model.fields[column].title for column in columns[:4]]
-    return listed(titles if len(columns) <= 4 else [*titles[:3], f"{len(columns) - 3:,} more"])
+    return listed([model.fields[column].title for column in columns], most=3)
 
 
 def standing(model: Model, ranking: Ranking, wins: dict[str, float]) -> str:

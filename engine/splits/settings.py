@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from engine.value import Value
 
 Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 Amount = Annotated[float, Meta(ge=0)]
@@ -10,41 +12,37 @@ CriterionName = Literal["gini", "entropy", "chaid"]
 Measure = Literal["gini", "entropy", "chaid", "variance"]  # a CHAID score is the log of a p-value
 
 
-class _Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class Cost(_Value, frozen=True):
+class Cost(Value, frozen=True):
     actual: str
     predicted: str
     cost: Amount
 
 
-class HoldShare(_Value, frozen=True, tag="share"):
+class HoldShare(Value, frozen=True, tag="share"):
     """A seeded share of each class."""
 
     share: Annotated[float, Meta(gt=0, lt=1)] = 0.25
     seed: Annotated[int, Meta(ge=0)] = 0
 
 
-class HoldValues(_Value, frozen=True, tag="values"):
+class HoldValues(Value, frozen=True, tag="values"):
     column: str
     values: tuple[str, ...]
 
 
-class HoldAfter(_Value, frozen=True, tag="after"):
+class HoldAfter(Value, frozen=True, tag="after"):
     column: str
     cut: float
 
 
-class HoldFile(_Value, frozen=True, tag="file"):
+class HoldFile(Value, frozen=True, tag="file"):
     name: str
 
 
 Holdout = HoldShare | HoldValues | HoldAfter | HoldFile
 
 
-class Limits(_Value, frozen=True, kw_only=True):
+class Limits(Value, frozen=True, kw_only=True):
     """How far Auto-grow goes. By default cross-validation picks the size."""
 
     max_depth: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 8  # levels below the node that is grown
@@ -55,7 +53,7 @@ class Limits(_Value, frozen=True, kw_only=True):
     risk: Literal["squared error", "misclassification"] = "squared error"
 
 
-class Settings(_Value, frozen=True, kw_only=True):
+class Settings(Value, frozen=True, kw_only=True):
     target: str
     ignored: tuple[str, ...] = ()
     admitted: tuple[str, ...] = ()  # brought in although they look like identifiers

@@ -2,18 +2,15 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from engine.splits.settings import Amount, Holdout
+from engine.value import Value
 
 Natural = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
-class _Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class LeafTally(_Value, frozen=True, kw_only=True):
+class LeafTally(Value, frozen=True, kw_only=True):
     """What a leaf says, and what its rows turned out to be."""
 
     leaf: int
@@ -38,7 +35,7 @@ class LeafTally(_Value, frozen=True, kw_only=True):
 Tally = tuple[LeafTally, ...]
 
 
-class Testing(_Value, frozen=True, kw_only=True):
+class Testing(Value, frozen=True, kw_only=True):
     uncovered_on: str = ""  # the tree's fingerprint when the test figures were first shown
     seen_on: str = ""  # the same, while an undo has covered them again
     tally: Tally = ()  # of the test rows; it follows each edit until a recount freezes it
