@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
 import resources
-from gui import theme
+from gui.kit import theme
 from gui.window import Window
 
 IMAGES = Path(__file__).parent / "images"

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine import edits, files
+from engine import edits
 from engine.analysis import Analysis
 from engine.data.read import AUTOMATIC, read_newer
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.progress import Progress, part, silent
+from engine.saving import files
 from engine.splits.ranking import Candidate, rank
 from engine.splits.settings import HoldAfter, HoldValues
 from engine.splits.split import Split

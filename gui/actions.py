@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from gui.widgets import plain_tip
+from gui.kit.widgets import plain_tip
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gui.jobs import Jobs
-from gui.widgets import button, label, row
+from gui.kit.widgets import button, label, row
 
 QUIET_SECONDS = 0.2  # quicker work never shows
 

@@ -23,8 +23,8 @@ def main() -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from gui import theme
-    from gui.apology import Apology
+    from gui.dialogs.apology import Apology
+    from gui.kit import theme
     from gui.window import Window
 
     app = QApplication.instance() or QApplication(sys.argv[:1])

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from gui.widgets import STRETCH, button, row
+from gui.kit.widgets import STRETCH, button, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

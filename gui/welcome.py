@@ -9,8 +9,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 import resources
-from gui import recent, theme
-from gui.widgets import STRETCH, button, column, label, panel, row, rule
+from gui.kit import theme
+from gui.kit.widgets import STRETCH, button, column, label, panel, row, rule
+from gui.saving import recent
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from engine.progress import Progress
 from engine.warmup import load_kernels
-from gui import prompts, recent
 from gui.activity import Activity
 from gui.jobs import Jobs
+from gui.kit import prompts
+from gui.saving import recent
 from gui.welcome import Welcome
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Window(QMainWindow):
         """Load the libraries behind the welcome screen, then go on to the file that was asked for."""
 
         def load_libraries(progress: Progress) -> None:
-            for name in ("engine.automatic", "engine.files"):
+            for name in ("engine.automatic", "engine.saving.files"):
                 import_module(name)
 
         def go_on(_: None) -> None:

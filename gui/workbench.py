@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QSplitter, QToolBar, QToolButton, QWidget
 
 from engine.errors import UserError
 from engine.tree.tree import Tree
-from gui import prompts
 from gui.actions import Command, fill_menu, make_action
 from gui.canvas.view import Canvas
 from gui.commands import building, files, help, judging, method, nodes, pictures, rules, view
-from gui.document import Document
 from gui.drawers import Drawers
 from gui.importing import commands as importing
 from gui.jobs import Jobs
+from gui.kit import prompts
+from gui.kit.widgets import ElidedLabel, button, column, label, panel, row, rule
 from gui.panels.side import SidePanel
 from gui.panels.target import TargetChooser
-from gui.widgets import ElidedLabel, button, column, label, panel, row, rule
+from gui.saving.document import Document
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from engine.data.read import read_table
 from engine.data.recipe import Choices, Recipe, RowFilter
 from engine.judging.checking import can_recount, hold_back, recount, uncover, with_positive
 from engine.judging.other_files import read_to_test
-from engine.project import Project
+from engine.saving.project import Project
 from engine.splits.settings import Cost, HoldAfter, HoldFile, HoldShare, HoldValues, Limits, Settings
 from engine.splits.split import GroupSplit, RangeSplit
 from engine.view import View

@@ -64,7 +64,7 @@ def _add_analysis_options(parser: ArgumentParser) -> None:
 
 
 def _start(args: Namespace, limits: dict[str, Any]) -> "Analysis":
-    from engine.files import open_table
+    from engine.saving.files import open_table
     from engine.warmup import loading_kernels
 
     choices = {
@@ -108,7 +108,7 @@ def grow(args: Namespace) -> None:
         limits |= {"min_leaf_share": 0, "prune": args.prune}
     analysis = _start(args, limits)
     from engine.automatic import auto_grow
-    from engine.files import save_tree
+    from engine.saving.files import save_tree
     from engine.tree.tree import ROOT
 
     analysis = auto_grow(analysis, ROOT, analysis.settings.limits).analysis

@@ -35,7 +35,7 @@ def register(commands: Any) -> None:
 
 def export(args: Namespace) -> None:
     kind = format_for(args.output, args.report)
-    from engine.files import open_tree
+    from engine.saving.files import open_tree
 
     analysis = open_tree(args.tree)
     if args.check:

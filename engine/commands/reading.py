@@ -116,7 +116,7 @@ def register(commands: Any) -> None:
 
 
 def inspect(args: Namespace) -> None:
-    from engine.files import open_table
+    from engine.saving.files import open_table
 
     table = open_table(args.file, recipe_from(args))
     columns = [

@@ -52,8 +52,8 @@ def _on_a_file(parser: ArgumentParser) -> ArgumentParser:
 def predict(args: Namespace) -> None:
     from engine.data.table import column_named
     from engine.export.scored import score
-    from engine.files import open_tree
     from engine.judging.other_files import read_to_score
+    from engine.saving.files import open_tree
 
     model = open_tree(args.tree).model
     renamed = {column_named(ours, model.tree.columns): theirs for ours, theirs in args.map}
@@ -64,11 +64,11 @@ def predict(args: Namespace) -> None:
 
 def evaluate(args: Namespace) -> None:
     from engine.export.scored import score
-    from engine.files import open_tree
     from engine.judging.known import known_rows
     from engine.judging.measures import measure
     from engine.judging.other_files import read_to_test
     from engine.judging.tallies import leaf_groups, tally
+    from engine.saving.files import open_tree
     from engine.splits.criterion import class_index
 
     analysis = open_tree(args.tree)

@@ -6,7 +6,6 @@ from functools import cache, cached_property
 from itertools import chain, product
 from math import inf
 
-from engine.captions import caption
 from engine.drawing.cards import COMPACT, NARROW, ROOMY, SQUAT, Cards, Metrics
 from engine.drawing.colouring import Colouring
 from engine.drawing.diagram import Diagram, Part
@@ -17,6 +16,7 @@ from engine.drawing.picture import POINTS_PER_UNIT, Group, Picture, Point, Shape
 from engine.drawing.text import isolated
 from engine.drawing.wrapping import wrap
 from engine.errors import UserError
+from engine.explaining.captions import caption
 from engine.tree.model import Model
 from engine.tree.tree import ROOT
 from engine.wording import counted, rule

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from textwrap import wrap
 
-from engine.captions import caption
 from engine.drawing.colouring import Colouring
 from engine.drawing.figures import marks
 from engine.drawing.palette import LIGHT
 from engine.drawing.text import printable
+from engine.explaining.captions import caption
 from engine.export.rules import HOW_TO_READ, evidence, full_condition
 from engine.splits.condition import condition
 from engine.tree.model import Model

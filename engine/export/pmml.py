@@ -5,8 +5,8 @@ from importlib.metadata import version
 from math import inf
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from engine.captions import caption
 from engine.data.field import Field
+from engine.explaining.captions import caption
 from engine.export.branch_order import cases
 from engine.export.typed_columns import (
     EVERYTHING,

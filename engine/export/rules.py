@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from textwrap import fill
 
-from engine.captions import caption
 from engine.data.field import Field
 from engine.drawing.figures import marks, predicted_class
+from engine.explaining.captions import caption
 from engine.export.branch_order import branches, to_leaves
 from engine.export.typed_columns import missing_codes
 from engine.splits.condition import Condition

@@ -5,8 +5,8 @@ from math import inf
 from textwrap import wrap
 
 from engine import wording
-from engine.captions import caption
 from engine.drawing.text import printable
+from engine.explaining.captions import caption
 from engine.export.branch_order import cases
 from engine.export.dialects import DIALECTS, Dialect, table_parts
 from engine.export.typed_columns import EVERYTHING, NumberInput, TextInput, free_name, full_moment, inputs

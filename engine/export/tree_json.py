@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from engine import strict_json
 from engine.data.field import Field
 from engine.errors import UserError
 from engine.export.atomic import writing
+from engine.saving import strict_json
 from engine.splits.settings import HoldAfter, HoldValues
 from engine.tree import soundness
 from engine.tree.model import Model

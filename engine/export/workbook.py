@@ -8,9 +8,9 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from engine.captions import caption
 from engine.drawing.figures import marks
 from engine.drawing.palette import LIGHT
+from engine.explaining.captions import caption
 from engine.export.formulas import WORKING, Cell, Formula, Working, put
 from engine.export.rules import HOW_TO_READ, full_rules
 from engine.export.typed_columns import Input, TextInput, inputs

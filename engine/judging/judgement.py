@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.automatic import auto_grow
-from engine.captions import doubts
 from engine.data.table import Rows, Table
 from engine.drawing.figures import predicted_class
 from engine.errors import UserError
+from engine.explaining.captions import doubts
 from engine.judging import sheets
 from engine.judging.known import Known, building_rows, held_rows
 from engine.judging.measures import ClassMeasures, Measures, class_of_interest, measure

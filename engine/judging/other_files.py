@@ -9,9 +9,9 @@ from engine.data.read import AUTOMATIC, SAME_NAMES, MissingColumns, read_like, r
 from engine.data.recipe import Recipe
 from engine.data.table import Table, match
 from engine.errors import UserError
-from engine.files import holds_tree, open_table
 from engine.judging.known import fields_to_test, typed_like
 from engine.progress import Progress, silent
+from engine.saving.files import holds_tree, open_table
 from engine.tree.model import Model
 
 

@@ -8,7 +8,6 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from engine import captions, decisions
 from engine.analysis import Analysis
 from engine.data.field import Field
 from engine.drawing.figures import marks
@@ -16,6 +15,7 @@ from engine.drawing.options import DEFAULTS, PAGES, SMALLEST_POINTS, PageName, P
 from engine.drawing.page import default_title, tree_picture
 from engine.drawing.pagination import MOST_LEAVES, tree_pages
 from engine.drawing.picture import Picture
+from engine.explaining import captions, decisions
 from engine.export.pictures import smallest_points
 from engine.judging import sheets
 from engine.judging.charts import charts

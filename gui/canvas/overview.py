@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.drawing.painter import paint
 from engine.drawing.picture import Group, Rect
-from gui import theme
 from gui.canvas.scene import Scene
 from gui.canvas.viewport import Viewport
-from gui.widgets import plain_tip
+from gui.kit import theme
+from gui.kit.widgets import plain_tip
 
 PAD = 8
 REDRAW_MS = 60  # after the edit itself has been shown

@@ -17,13 +17,13 @@ from engine.drawing.painter import paint
 from engine.drawing.picture import Group, Picture, Rect, Shape
 from engine.tree.model import Model
 from engine.tree.tree import ROOT, Node
-from gui import theme
 from gui.canvas import folding
 from gui.canvas.describing import description
 from gui.canvas.finder import Finder
 from gui.canvas.overview import Overview
 from gui.canvas.scene import SKETCH_ZOOM, Scene
 from gui.canvas.viewport import Viewport
+from gui.kit import theme
 from gui.workspace import Workspace
 
 INSET = 12  # of the legend and the map, from the edges

@@ -14,7 +14,7 @@ from gui.canvas.describing import description
 from gui.canvas.scene import READING_ZOOM, SKETCH_ZOOM, Scene
 from gui.canvas.stage import Stage
 from gui.canvas.viewport import ZOOM_STEP
-from gui.widgets import plain_tip
+from gui.kit.widgets import plain_tip
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

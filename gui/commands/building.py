@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence
 
 from engine import edits
 from gui.actions import Command, can_edit, has_table
+from gui.kit.widgets import plain_caption
 from gui.panels.enter import EnterGuard
-from gui.widgets import plain_caption
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from engine import files
 from engine.export import tree_json
-from gui import prompts, recovery
+from engine.saving import files
 from gui.actions import Command, always, can_edit, has_table, is_open
 from gui.exporting.sending import report_done
-from gui.refreshing import replay_on
+from gui.kit import prompts
+from gui.saving import recovery
+from gui.saving.refreshing import replay_on
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from gui import prompts, tour
 from gui.actions import Command, always
 from gui.dialogs.about import AboutDialog, notices
 from gui.dialogs.manual import ManualDialog
+from gui.kit import prompts
+from gui.panels import tour
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

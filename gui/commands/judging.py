@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, cast
 from engine.judging import checking
 from engine.judging.judgement import status_line
 from engine.judging.measures import class_of_interest
-from gui import prompts
 from gui.actions import Command, can_edit, is_open
-from gui.controls import Choice
 from gui.dialogs.form import FormDialog, form
 from gui.judging import case, quality, rules
 from gui.judging.applying import apply_tree
 from gui.judging.holding import HoldDialog
 from gui.judging.interest import INTEREST, INTEREST_TIP, choose_positive, class_options
-from gui.widgets import column, label
+from gui.kit import prompts
+from gui.kit.controls import Choice
+from gui.kit.widgets import column, label
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from engine import automatic
 from engine.splits.settings import Limits
-from gui import prompts
 from gui.actions import Command, can_edit
 from gui.dialogs.form import FormDialog, form
 from gui.dialogs.pruning import PruningDialog
 from gui.dialogs.settings import DEEPEST, SettingsDialog, whole_number
-from gui.widgets import column, label
+from gui.kit import prompts
+from gui.kit.widgets import column, label
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from engine import edits, wording
-from gui import prompts
 from gui.actions import Command, can_edit
 from gui.dialogs.node import NodeDialog
+from gui.kit import prompts
 from gui.panels import rows
 from gui.panels.decisions import DecisionsPanel
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeySequence
 from engine.drawing.options import PictureKind
 from engine.export.formats import PICTURES
 from engine.tree.tree import ROOT
-from gui import prompts
 from gui.actions import Command, is_open
 from gui.exporting.dialog import ExportDialog
 from gui.exporting.sending import copy_picture, print_picture
+from gui.kit import prompts
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

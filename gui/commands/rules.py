@@ -7,10 +7,10 @@ from PySide6.QtCore import QLocale
 
 from engine.drawing.options import PictureOptions
 from engine.export.formats import REPORTS, RULES, SQL, USUAL, Format, Options
-from gui import prompts
 from gui.actions import Command
 from gui.exporting.sending import choose_file, save_export
 from gui.exporting.sql_dialog import SqlDialog
+from gui.kit import prompts
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

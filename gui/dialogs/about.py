@@ -6,7 +6,7 @@ from importlib import metadata
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 import resources
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit.widgets import STRETCH, button, column, label, row
 
 QT_NOTICE = (
     "Qt and PySide6 are © The Qt Company and contributors, and are used under the GNU Lesser General Public "

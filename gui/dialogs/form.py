@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
 
 from engine.errors import UserError
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit.widgets import STRETCH, button, column, label, row
 
 
 class FormDialog(QDialog):

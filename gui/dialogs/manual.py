@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter, QTextBlockFormat, QTextCursor, QText
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 import resources
-from gui.widgets import STRETCH, button, column, row
+from gui.kit.widgets import STRETCH, button, column, row
 
 PICTURE_WIDTH = 780
 

@@ -12,9 +12,9 @@ from engine.drawing.painter import paint
 from engine.edits import Edited
 from engine.judging.plot import Paper
 from engine.judging.sizes import error_name, sizes_chart
-from gui import theme
 from gui.dialogs.form import FormDialog
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit import theme
+from gui.kit.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

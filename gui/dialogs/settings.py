@@ -11,10 +11,10 @@ from engine.edits import Edited
 from engine.errors import UserError
 from engine.splits.settings import Limits, Settings
 from engine.tree.model import Model
-from gui.controls import Choice
 from gui.dialogs.form import FormDialog, form
 from gui.dialogs.stakes import CostsPage, PriorsPage
-from gui.widgets import STRETCH, column, label
+from gui.kit.controls import Choice
+from gui.kit.widgets import STRETCH, column, label
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

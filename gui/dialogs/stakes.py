@@ -14,7 +14,7 @@ from engine.errors import UserError
 from engine.splits.criterion import cost_matrix
 from engine.splits.settings import Cost
 from engine.tree.model import Model
-from gui.widgets import STRETCH, ElidedLabel, column, label, panel, row
+from gui.kit.widgets import STRETCH, ElidedLabel, column, label, panel, row
 
 Key = TypeVar("Key")
 MOST_AT_ONCE = 4  # classes whose every mistake is listed together

@@ -11,11 +11,11 @@ from engine.drawing.painter import paint
 from engine.splits.profile import RangeProfile
 from engine.splits.reshaping import with_cuts
 from engine.splits.split import RangeSplit
-from gui import theme
 from gui.editor.draft import Draft
 from gui.editor.plot import Plot
-from gui.keys import Keys
-from gui.widgets import plain_tip
+from gui.kit import theme
+from gui.kit.keys import Keys
+from gui.kit.widgets import plain_tip
 
 GRIP = 7  # pixels on each side of a cut
 SNAP = 1.5

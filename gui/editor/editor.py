@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 from engine import wording
 from engine.splits.reshaping import with_blanks
 from engine.splits.split import GroupSplit, RangeSplit, Split
-from gui.controls import Choice
 from gui.editor.draft import Draft
 from gui.editor.groups import GroupEditor
 from gui.editor.ranges import RangeEditor
 from gui.editor.tools import tool
-from gui.widgets import Sentence, column, label, panel, plain_tip, row
+from gui.kit.controls import Choice
+from gui.kit.widgets import Sentence, column, label, panel, plain_tip, row
 
 LONGEST_CHOICE = 60
 

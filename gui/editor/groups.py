@@ -10,7 +10,7 @@ from engine.splits.split import GroupSplit
 from gui.editor.draft import Draft
 from gui.editor.tools import tool
 from gui.editor.value_list import HELP, ROW_HEIGHT, ValueList
-from gui.widgets import column, label, panel, plain_caption, row
+from gui.kit.widgets import column, label, panel, plain_caption, row
 
 MOST_BRANCH_LINES = 4
 MOST_LINES = 8

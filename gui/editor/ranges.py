@@ -17,7 +17,7 @@ from engine.splits.thresholds import rounder
 from gui.editor.chart import CutChart
 from gui.editor.draft import Draft
 from gui.editor.tools import tool
-from gui.widgets import STRETCH, column, label, panel, plain_tip, row
+from gui.kit.widgets import STRETCH, column, label, panel, plain_tip, row
 
 CHART_HEIGHT = 118
 MOST_RANGES = 20

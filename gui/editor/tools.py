@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from gui.widgets import button
+from gui.kit.widgets import button
 
 
 def tool(text: str, on_click: Callable[[], object] | None, tip: str) -> QPushButton:

@@ -11,8 +11,8 @@ from engine.splits.kernels import Floats
 from engine.splits.profile import ValueProfile
 from engine.splits.reshaping import Value, groups_of
 from engine.splits.split import GroupSplit
-from gui import theme
 from gui.editor.draft import Draft
+from gui.kit import theme
 from gui.panels.cells import TOP, Head, Index
 from gui.panels.listing import DrawnCells, cell_text
 

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QTableView
 from engine.drawing.picture import Rect
 from engine.splits.reshaping import Value, moved
 from engine.splits.split import GroupSplit
-from gui import theme
 from gui.editor.draft import Draft
 from gui.editor.value_cells import ValueCells
-from gui.keys import Keys
+from gui.kit import theme
+from gui.kit.keys import Keys
 from gui.panels.listing import Listing
 
 ROW_HEIGHT = 22

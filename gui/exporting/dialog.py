@@ -14,12 +14,12 @@ from engine.export.formats import PICTURES, Options
 from engine.export.pictures import ADVICE, points_text, resolution, smallest_points
 from engine.progress import Progress
 from engine.wording import counted
-from gui import prompts
 from gui.exporting import preview
 from gui.exporting.form import Form
 from gui.exporting.memory import Memory
 from gui.exporting.sending import choose_file, copy_picture, report_done
-from gui.widgets import STRETCH, action_button, button, column, label, panel, row
+from gui.kit import prompts
+from gui.kit.widgets import STRETCH, action_button, button, column, label, panel, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from engine.drawing.painter import to_image
 from engine.drawing.palette import LIGHT
 from engine.drawing.picture import UNITS_PER_INCH, Picture
-from gui import theme
 from gui.jobs import Jobs
-from gui.widgets import STRETCH, button, column, label, panel, row
+from gui.kit import theme
+from gui.kit.widgets import STRETCH, button, column, label, panel, row
 
 LANE = "picture page"
 MARGIN = 14

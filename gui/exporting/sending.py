@@ -17,8 +17,8 @@ from engine.export.draft import Draft
 from engine.export.formats import PICTURES, REPORTS, RULES, Format, Options
 from engine.export.pictures import resolution
 from engine.progress import Progress
-from gui import prompts
 from gui.exporting.memory import Memory
+from gui.kit import prompts
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

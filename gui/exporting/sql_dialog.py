@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from engine.export.dialects import DIALECTS, table_parts
 from engine.export.formats import USUAL, Options
 from gui.dialogs.form import FormDialog, form
-from gui.widgets import column, label
+from gui.kit.widgets import column, label
 
 ABOUT = "The query returns every row of your table, with its leaf and its prediction added."
 HINT = "Spell it as the database does. A schema goes first: sales.customers"

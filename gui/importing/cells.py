@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from engine.data.table import Table
 from engine.drawing.palette import mix
 from engine.wording import counted
-from gui import theme
 from gui.importing.heading import Heading
 from gui.importing.plan import Plan
-from gui.widgets import plain_tip
+from gui.kit import theme
+from gui.kit.widgets import plain_tip
 
 FIRST, LAST = 500, 50  # the rows that are shown of a long file
 GAP = -1

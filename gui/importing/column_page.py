@@ -6,12 +6,12 @@ from engine.data.field import Kind
 from engine.data.typed import typed_value
 from engine.errors import UserError
 from engine.wording import exact
-from gui.controls import Choice, Entry, tick_box
 from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, form, items_in, items_text
 from gui.importing.heading import KINDS
 from gui.importing.plan import Plan
 from gui.importing.values import Values
-from gui.widgets import STRETCH, ElidedLabel, button, column, label, row
+from gui.kit.controls import Choice, Entry, tick_box
+from gui.kit.widgets import STRETCH, ElidedLabel, button, column, label, row
 
 
 class ColumnPage(QWidget):

@@ -14,11 +14,11 @@ from engine.edits import Edited
 from engine.errors import UserError
 from engine.progress import Progress
 from engine.splits.settings import Settings
-from gui import prompts
 from gui.actions import Command, always, can_edit
 from gui.importing.dialog import Preview
 from gui.importing.plan import Reading, reading
 from gui.importing.preview import import_from
+from gui.kit import prompts
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

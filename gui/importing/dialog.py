@@ -22,15 +22,15 @@ from engine.data.table import Table
 from engine.progress import Progress
 from engine.splits.settings import HoldShare, Settings
 from engine.wording import counted
-from gui.controls import Choice, Entry
 from gui.importing.cells import Cells
 from gui.importing.column_page import ColumnPage
 from gui.importing.file_page import FilePage
 from gui.importing.notices import Notices
 from gui.importing.plan import READING, Plan, Reading
 from gui.importing.rows_page import RowsPage
-from gui.keys import ENTER
-from gui.widgets import ElidedLabel, button, column, label, panel, plain_tip, row, rule
+from gui.kit.controls import Choice, Entry
+from gui.kit.keys import ENTER
+from gui.kit.widgets import ElidedLabel, button, column, label, panel, plain_tip, row, rule
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QWidget
 
-from gui.widgets import label
+from gui.kit.widgets import label
 
 DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 DATE_ORDERS = {True: "Day first: 25/03", False: "Month first: 03/25"}

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from engine.data.encodings import ENCODINGS, encoding_name
 from engine.data.recipe import SEPARATORS, Recipe
 from engine.data.rows import Look
-from gui.controls import Choice, Entry, tick_box
 from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, form, items_in, items_text
 from gui.importing.plan import Plan
-from gui.widgets import STRETCH, column
+from gui.kit.controls import Choice, Entry, tick_box
+from gui.kit.widgets import STRETCH, column
 
 HEADER_ROWS = 40  # that are offered
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from engine.data.table import Column
 from engine.drawing.palette import LIGHT, Palette, mix
 from engine.wording import amount, counted, value_text
-from gui import theme
 from gui.importing.plan import Plan
+from gui.kit import theme
 
 HEIGHT, MARGIN, BOX = 104, 10, 15
 BARS, SAMPLE = 16, 5000

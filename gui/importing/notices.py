@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from engine.data.remarks import Question
 from engine.wording import counted
-from gui.controls import Choice
 from gui.importing.fields import empty
 from gui.importing.plan import Plan
-from gui.widgets import STRETCH, button, column, label, panel, row
+from gui.kit.controls import Choice
+from gui.kit.widgets import STRETCH, button, column, label, panel, row
 
 TALLEST = 210
 MOST_CARDS, MOST_NOTES, MOST_BUTTONS = 6, 100, 3

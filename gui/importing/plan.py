@@ -9,7 +9,7 @@ from engine.data.recipe import Recipe
 from engine.data.remarks import Answer, Question
 from engine.data.table import Column, Table
 from engine.errors import UserError
-from engine.first_look import giveaways, likely_target
+from engine.explaining.first_look import giveaways, likely_target
 from engine.progress import Progress
 from engine.splits.target import as_target
 from gui.jobs import Jobs

@@ -11,9 +11,9 @@ from engine.data.recipe import Recipe
 from engine.data.table import Table
 from engine.progress import Progress
 from engine.splits.settings import Settings
-from gui import prompts
 from gui.importing.dialog import Preview
 from gui.importing.plan import Reading, reading
+from gui.kit import prompts
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

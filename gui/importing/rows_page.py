@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.data.preparation import filter_text
 from engine.data.recipe import RowFilter, Test
-from gui.controls import Choice
 from gui.importing.fields import empty
 from gui.importing.plan import Plan
-from gui.widgets import STRETCH, button, column, label, panel, row
+from gui.kit.controls import Choice
+from gui.kit.widgets import STRETCH, button, column, label, panel, row
 
 COMPARISONS = {"<": "is less than", "≤": "is at most", ">": "is more than", "≥": "is at least"}
 MOMENTS = {"<": "is before", "≤": "is no later than", ">": "is after", "≥": "is no earlier than"}

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.data.table import Column
 from engine.wording import listed
-from gui.controls import Entry, tick_box
 from gui.importing.plan import Plan
-from gui.widgets import STRETCH, button, column, label, panel, plain_tip, row
+from gui.kit.controls import Entry, tick_box
+from gui.kit.widgets import STRETCH, button, column, label, panel, plain_tip, row
 
 MOST = 200
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -12,15 +12,15 @@ from engine.data.recipe import Recipe
 from engine.data.remarks import quoted
 from engine.export import sheet
 from engine.export.scored import Scored, score
-from engine.files import holds_tree
 from engine.judging.other_files import read_to_score
 from engine.progress import Progress
+from engine.saving.files import holds_tree
 from engine.wording import counted
-from gui import prompts
 from gui.commands.files import ANY_FILE
-from gui.controls import Choice
 from gui.dialogs.form import FormDialog, form
-from gui.widgets import STRETCH, Sentence, column, label, panel
+from gui.kit import prompts
+from gui.kit.controls import Choice
+from gui.kit.widgets import STRETCH, Sentence, column, label, panel
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

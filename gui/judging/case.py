@@ -10,9 +10,9 @@ from engine.data.field import Field
 from engine.data.typed import EXAMPLES, typed_value
 from engine.errors import UserError
 from engine.judging.case import OTHER, Answer, Outcome, asking_order, named_values, try_case
-from gui.controls import Choice, tick_box
 from gui.drawers import Drawer
-from gui.widgets import STRETCH, ElidedLabel, Sentence, button, column, panel, row
+from gui.kit.controls import Choice, tick_box
+from gui.kit.widgets import STRETCH, ElidedLabel, Sentence, button, column, panel, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

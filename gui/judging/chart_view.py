@@ -13,9 +13,9 @@ from engine.judging.judgement import Judgement
 from engine.judging.matrix import Cell, confusion_matrix
 from engine.judging.plot import Paper
 from engine.wording import counted
-from gui import theme
-from gui.keys import ENTER, Keys
-from gui.widgets import plain_tip
+from gui.kit import theme
+from gui.kit.keys import ENTER, Keys
+from gui.kit.widgets import plain_tip
 
 STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 

@@ -5,8 +5,8 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from engine.judging.sheets import Sheet
+from gui.kit.widgets import plain_tip
 from gui.panels.cells import LEFT, RIGHT
-from gui.widgets import plain_tip
 
 LINE = 19
 

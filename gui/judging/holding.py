@@ -24,11 +24,11 @@ from engine.progress import Progress, part
 from engine.splits.holdout import late_value
 from engine.splits.settings import HoldAfter, HoldFile, Holdout, HoldShare, HoldValues
 from engine.wording import value_text
-from gui import prompts
 from gui.commands.files import ANY_FILE
-from gui.controls import Choice
 from gui.dialogs.form import FormDialog
-from gui.widgets import STRETCH, ElidedLabel, button, column, label, panel, row
+from gui.kit import prompts
+from gui.kit.controls import Choice
+from gui.kit.widgets import STRETCH, ElidedLabel, button, column, label, panel, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

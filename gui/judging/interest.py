@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from engine.judging.checking import with_positive
 from engine.judging.measures import class_of_interest
 from engine.tree.model import Model
-from gui.controls import Choice
-from gui.widgets import label, plain_tip, row
+from gui.kit.controls import Choice
+from gui.kit.widgets import label, plain_tip, row
 from gui.workspace import Workspace
 
 INTEREST = "Class of interest"

@@ -7,10 +7,10 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 from PySide6.QtWidgets import QTabBar
 
-from engine.captions import doubts
 from engine.drawing import painter
 from engine.drawing.palette import LIGHT
 from engine.drawing.picture import Picture
+from engine.explaining.captions import doubts
 from engine.judging.charts import MATRIX, charts_for, write_chart
 from engine.judging.checking import can_recount
 from engine.judging.judgement import (
@@ -24,14 +24,14 @@ from engine.judging.judgement import (
 )
 from engine.judging.matrix import Cell
 from engine.judging.plot import Paper
-from gui import prompts
 from gui.drawers import Drawer
 from gui.exporting.sending import report_done
 from gui.judging.chart_view import ChartView
 from gui.judging.figures import Figures
 from gui.judging.interest import InterestChooser
+from gui.kit import prompts
+from gui.kit.widgets import STRETCH, Sentence, action_button, button, column, row
 from gui.panels.rows import show_rows
-from gui.widgets import STRETCH, Sentence, action_button, button, column, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFontMetrics, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView
 
-from engine.captions import rows_counted
+from engine.explaining.captions import rows_counted
 from engine.export.sheet import clipboard_text
 from engine.judging.leaves import WEAK, LeafColumn, leaf_columns
-from gui import theme
 from gui.drawers import Drawer
 from gui.exporting.sending import report_done
 from gui.judging.interest import InterestChooser
+from gui.kit import theme
+from gui.kit.widgets import ElidedLabel, button, column, row
 from gui.panels.cells import Head, NodeCells, NodeLines
-from gui.widgets import ElidedLabel, button, column, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

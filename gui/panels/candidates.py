@@ -14,7 +14,7 @@ from engine.drawing.picture import Rect, Shape, Text
 from engine.splits.ranking import Candidate, Ranking
 from engine.splits.settings import CriterionName, Measure
 from engine.splits.split import RangeSplit, Split
-from gui import theme
+from gui.kit import theme
 from gui.panels.adviser import Adviser
 from gui.panels.cells import TOP, Head, Index
 from gui.panels.listing import PAD, TEXT_SIZE, DrawnCells, Listing, cell_text

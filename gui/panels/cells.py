@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.drawing.picture import Align
 from engine.tree.tree import Node
-from gui.widgets import plain_tip
+from gui.kit.widgets import plain_tip
 from gui.workspace import Workspace
 
 Index = QModelIndex | QPersistentModelIndex

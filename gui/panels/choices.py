@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine import wording
 from engine.splits.split import RangeSplit
-from gui.widgets import action_button, plain_caption, row
+from gui.kit.widgets import action_button, plain_caption, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from engine import edits
-from engine.decisions import HEADINGS, decided, record
-from gui import theme
+from engine.explaining.decisions import HEADINGS, decided, record
 from gui.drawers import Drawer
+from gui.kit import theme
+from gui.kit.widgets import column, label
 from gui.panels.cells import Head, Index, NodeCells, NodeLines, Role
-from gui.widgets import column, label
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from engine import wording
 from engine.drawing.text import isolated
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from gui.widgets import ElidedLabel, column, label, plain_tip, row
+from gui.kit.widgets import ElidedLabel, column, label, plain_tip, row
 from gui.workspace import Workspace
 
 PATH_LINES = 2.6  # wrapping wastes a little of each line, so this fills three at most

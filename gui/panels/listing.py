@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.drawing.painter import paint, text_width
 from engine.drawing.picture import Align, Rect, Shape, Text
-from gui import theme
+from gui.kit import theme
 from gui.panels.cells import Cells, Index, Lines
 
 PAD = 8

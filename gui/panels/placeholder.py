@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine import wording
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine import edits
 from engine.explaining import hints
+from gui.kit.widgets import Sentence, button, column, row
 from gui.panels.adviser import Adviser
-from gui.widgets import Sentence, button, column, row
 from gui.workspace import Workspace
 
 

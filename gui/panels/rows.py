@@ -15,10 +15,10 @@ from engine import wording
 from engine.data.table import Rows, Table
 from engine.export import listing, sheet
 from engine.tree.walk import NO_ROWS
-from gui import prompts
-from gui.keys import COPY, Keys
+from gui.kit import prompts
+from gui.kit.keys import COPY, Keys
+from gui.kit.widgets import ElidedLabel, button, column, row
 from gui.panels.cells import LEFT, RIGHT, TOP, Index
-from gui.widgets import ElidedLabel, button, column, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

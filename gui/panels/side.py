@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QSplitter, QWidg
 
 from gui.editor.draft import Draft
 from gui.editor.editor import Editor
+from gui.kit.widgets import STRETCH, button, column, panel
 from gui.panels.adviser import Adviser
 from gui.panels.candidates import ROW_HEIGHT, Candidates, Extra
 from gui.panels.choices import Choices
@@ -17,7 +18,6 @@ from gui.panels.placeholder import Placeholder
 from gui.panels.remarks import Remarks
 from gui.panels.skipped import SkippedLine
 from gui.panels.working import WorkingView
-from gui.widgets import STRETCH, button, column, panel
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

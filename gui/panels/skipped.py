@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from engine import edits
 from engine.splits.ranking import Skipped
-from gui import prompts
-from gui.widgets import STRETCH, ElidedLabel, button, column, label, row
+from gui.kit import prompts
+from gui.kit.widgets import STRETCH, ElidedLabel, button, column, label, row
 from gui.workspace import Workspace
 
 MOST_NAMED = 12

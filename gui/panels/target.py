@@ -6,8 +6,8 @@ from engine import edits
 from engine.analysis import Analysis
 from engine.edits import Edited
 from engine.progress import Progress
-from gui.controls import Choice
-from gui.widgets import STRETCH, label, row
+from gui.kit.controls import Choice
+from gui.kit.widgets import STRETCH, label, row
 from gui.workspace import Workspace
 
 

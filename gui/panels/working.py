@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from engine.drawing.text import printable
 from engine.explaining.working import PAGE, Line, working
-from gui import theme
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit import theme
+from gui.kit.widgets import STRETCH, button, column, label, row
 from gui.workspace import Workspace
 
 LONG_SUM = 90  # letters; such a sum goes beneath its label, where it has more room

@@ -18,7 +18,8 @@ from engine.analysis import start
 from engine.data.read import read_table
 from engine.splits.settings import Settings
 from engine.splits.split import RangeSplit
-from gui import memory, theme
+from gui import memory
+from gui.kit import theme
 from gui.window import Window
 from tests.benchmarks.peers import TARGET
 from tests.benchmarks.window import scratch_app, wait

@@ -25,9 +25,9 @@ from engine.automatic import auto_grow
 from engine.export.formats import format_for
 from engine.splits.settings import Limits, Settings
 from engine.splits.split import RangeSplit
-from gui import theme
 from gui.canvas.stage import Stage
 from gui.jobs import Jobs
+from gui.kit import theme
 from gui.workspace import Workspace
 from tests.tables import table_of
 

@@ -9,12 +9,12 @@ import tempfile
 from pathlib import Path
 from time import perf_counter
 
-from engine import files
 from engine.analysis import start
 from engine.automatic import auto_grow
 from engine.data.read import read_table
-from engine.project import Project
-from engine.recovery import Keep
+from engine.saving import files
+from engine.saving.project import Project
+from engine.saving.recovery import Keep
 from engine.splits.settings import HoldShare, Limits, Settings
 
 

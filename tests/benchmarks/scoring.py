@@ -8,12 +8,13 @@ from statistics import median
 from engine.analysis import start
 from engine.automatic import auto_grow
 from engine.data.read import read_table
-from engine.files import save_tree
 from engine.judging.checking import uncover
+from engine.saving.files import save_tree
 from engine.splits.settings import HoldShare, Limits, Settings
 from engine.tree.predict import place
-from gui import memory, theme
+from gui import memory
 from gui.judging import quality
+from gui.kit import theme
 from gui.window import Window
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
 from tests.benchmarks.process import CLI, measured

@@ -18,7 +18,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from engine.automatic import auto_grow
 from engine.splits.settings import Limits
-from gui import memory, theme
+from gui import memory
+from gui.kit import theme
 from gui.window import Window
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
 from tests.benchmarks.process import ENVIRONMENT

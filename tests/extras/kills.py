@@ -15,10 +15,11 @@ from time import sleep, time
 from PySide6.QtCore import QSettings, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from engine import edits, files
+from engine import edits
 from engine.analysis import start
 from engine.data.read import read_table
-from engine.recovery import Keep
+from engine.saving import files
+from engine.saving.recovery import Keep
 from engine.splits.settings import HoldShare, Settings
 from gui.window import Window
 from tests.projects import write_table

@@ -12,7 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from engine import archive, files, project
 from engine.errors import UserError
 from engine.export.formats import FORMATS, format_for
 from engine.export.scored import score
@@ -20,6 +19,7 @@ from engine.judging.judgement import judge
 from engine.judging.other_files import read_to_score
 from engine.progress import silent
 from engine.refresh import refresh
+from engine.saving import archive, files, project
 from engine.splits.ranking import rank
 from tests.projects import random_project
 

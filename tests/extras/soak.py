@@ -28,9 +28,9 @@ from PySide6.QtCore import QObject, QPoint, QSettings, Qt, QTimer, qInstallMessa
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtTest import QTest
 
-from engine import files, project
 from engine.export import tree_json
-from gui import theme
+from engine.saving import files, project
+from gui.kit import theme
 from gui.window import Window
 from tests.projects import random_project, write_table
 from tests.tables import HEART, PENGUINS

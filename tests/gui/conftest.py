@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QWidget
 
-from gui import prompts, theme
+from gui.kit import prompts, theme
 from gui.window import Window
 
 

@@ -10,7 +10,7 @@ from engine.analysis import Analysis
 from engine.drawing.palette import DARK, LIGHT
 from engine.drawing.picture import texts
 from engine.splits.split import GroupSplit, RangeSplit
-from gui import theme
+from gui.kit import theme
 from tests.engine.drawing.trees import random_model
 from tests.tables import penguins, split
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
 from engine.analysis import Analysis
-from engine.captions import doubts
+from engine.explaining.captions import doubts
 from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues
 from tests.tables import PENGUINS, penguins, split
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 from engine.analysis import Analysis
 from engine.drawing.picture import texts
 from engine.splits.settings import HoldShare
-from gui import theme
 from gui.exporting.preview import Preview
+from gui.kit import theme
 from tests.engine.drawing.trees import random_model
 from tests.tables import penguins, split
 

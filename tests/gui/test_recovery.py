@@ -6,9 +6,9 @@ import sys
 import pytest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from engine import files
-from gui import recovery
-from gui.apology import Apology
+from engine.saving import files
+from gui.dialogs.apology import Apology
+from gui.saving import recovery
 from tests.extras import kills
 from tests.tables import HEART, PENGUINS
 
@@ -129,7 +129,7 @@ def test_errors_share_one_apology_and_the_work_is_kept(user):
 
 
 def test_an_error_that_keeps_coming_does_not_bring_the_box_back(user, monkeypatch):
-    monkeypatch.setattr("gui.apology.QUIET_SECONDS", 600)
+    monkeypatch.setattr("gui.dialogs.apology.QUIET_SECONDS", 600)
     apology = Apology(user.window)
     for kind in (RuntimeError, KeyError):
         report(apology, kind())

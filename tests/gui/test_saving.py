@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
-from engine import files, project
-from gui import recent
+from engine.saving import files, project
+from gui.saving import recent
 from tests.tables import HEART, PENGUINS, penguins
 
 

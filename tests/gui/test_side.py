@@ -10,7 +10,8 @@ from engine import edits
 from engine.analysis import start
 from engine.splits.routing import route
 from engine.splits.settings import Settings
-from gui import theme, workspace
+from gui import workspace
+from gui.kit import theme
 from tests.gui.panel import advised, choose, rows_of, said, words
 from tests.tables import HEART, penguins, split, table_of
 

@@ -13,7 +13,7 @@ from engine.data.recipe import Recipe, RowFilter
 from engine.data.store import TableInfo, load_table, store_table
 from engine.data.table import Column, Table
 from engine.errors import UserError
-from engine.first_look import giveaways, likely_target
+from engine.explaining.first_look import giveaways, likely_target
 
 STUDY = """age,site,seen,grade
 30,Low,2024-01-05,0

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from msgspec.structs import replace as changed
 
-from engine.captions import caption
 from engine.data.field import Field
 from engine.drawing.figures import edge_label
 from engine.drawing.options import PAGES, USUAL_DETAILS, PictureOptions
@@ -14,6 +13,7 @@ from engine.drawing.page import tree_picture
 from engine.drawing.palette import DARK, GREY, LIGHT
 from engine.drawing.picture import Group, Rect, flattened, texts
 from engine.errors import UserError
+from engine.explaining.captions import caption
 from engine.export.pictures import cautions, pictures, smallest_points
 from engine.splits.split import GroupSplit
 from engine.splits.summary import Summary

@@ -7,11 +7,11 @@ import pytest
 
 from engine import cli, edits
 from engine.analysis import start
-from engine.captions import preparation
 from engine.data.recipe import Choices, Recipe, RowFilter
+from engine.explaining.captions import preparation
 from engine.export import dot, pmml, rules, workbook
 from engine.export.formats import FORMATS, REPORTS
-from engine.files import save_tree
+from engine.saving.files import save_tree
 from engine.splits.settings import Settings
 from engine.splits.split import GroupSplit, RangeSplit
 from engine.wording import listed

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 from python_calamine import CalamineWorkbook
 
-from engine import edits, files
+from engine import edits
 from engine.analysis import start
 from engine.automatic import auto_grow
 from engine.cli import run
@@ -17,6 +17,7 @@ from engine.export.sheet import SHEET_ROWS, write_rows
 from engine.judging.case import OTHER, try_case
 from engine.judging.checking import uncover
 from engine.judging.judgement import judge
+from engine.saving import files
 from engine.splits.settings import HoldShare, Limits, Settings
 from engine.tree.predict import place
 from tests.tables import PENGUINS, penguins, split, table_of

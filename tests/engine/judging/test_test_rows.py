@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from engine import edits, files
+from engine import edits
 from engine.analysis import start
 from engine.automatic import auto_grow, pruning
-from engine.captions import caption
 from engine.data.read import read_table, retyped
 from engine.data.table import Column
 from engine.errors import UserError
+from engine.explaining.captions import caption
 from engine.judging.checking import hold_back, recount, start_again, uncover
 from engine.judging.judgement import judge, status_line
 from engine.judging.leaves import leaves_sheet
 from engine.judging.other_files import read_test_file
+from engine.saving import files
 from engine.splits.ranking import rank
 from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues, Limits, Settings
 from engine.splits.split import RangeSplit

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import pytest
 
-from engine import files, project
 from engine.export.scored import score
 from engine.judging.other_files import read_to_score
-from engine.strict_json import VERSION
+from engine.saving import files, project
+from engine.saving.strict_json import VERSION
 from tests.projects import random_project
 
 EXAMPLES = Path(__file__).parent / "examples"

@@ -1,11 +1,13 @@
 import pandas as pd
 import pytest
 
-from engine import edits, files, refresh_report
+from engine import edits
 from engine.analysis import start
 from engine.data.read import read_table
 from engine.errors import UserError
+from engine.explaining import refresh_report
 from engine.refresh import refresh
+from engine.saving import files
 from engine.splits.settings import HoldFile, HoldShare, Settings
 from engine.splits.split import GroupSplit
 from tests.projects import random_project

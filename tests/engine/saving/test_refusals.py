@@ -4,9 +4,9 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from engine import archive, files
 from engine.errors import UserError
 from engine.export import tree_json
+from engine.saving import archive, files
 from engine.splits.settings import HoldShare
 from tests.extras import mutations
 from tests.tables import PENGUINS, penguins, split

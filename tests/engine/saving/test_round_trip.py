@@ -6,12 +6,13 @@ import jsonschema
 import numpy as np
 import pytest
 
-from engine import edits, files, project, schemas
+from engine import edits
 from engine.data.read import retyped
 from engine.export import tree_json
 from engine.export.scored import score
 from engine.judging.other_files import read_to_score
-from engine.project import Project
+from engine.saving import files, project, schemas
+from engine.saving.project import Project
 from engine.splits import holdout
 from engine.splits.settings import HoldShare
 from tests.projects import random_project
@@ -51,7 +52,7 @@ def test_a_project_and_its_json_come_back_equal(seed, tmp_path):
 
 def test_saved_files_follow_the_published_schemas(tmp_path):
     published = {path.name: path.read_bytes() for path in schemas.FOLDER.iterdir()}
-    assert published == schemas.schemas(), "Run: python -m engine.schemas"
+    assert published == schemas.schemas(), "Run: python -m engine.saving.schemas"
     for seed in range(6):
         project.write(random_project(seed, tmp_path), tmp_path / "p.ginitree")
         with zipfile.ZipFile(tmp_path / "p.ginitree") as archive:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from engine import edits, files
+from engine import edits
 from engine.cli import run
 from engine.errors import Cancelled, UserError
 from engine.export import atomic
+from engine.saving import files
 from tests.tables import PENGUINS, penguins, split
 
 

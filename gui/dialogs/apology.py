@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 
 import resources
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from engine import project
 from engine.analysis import Analysis
 from engine.data.read import AUTOMATIC, read_table, retyped
 from engine.data.recipe import Choices, Recipe
@@ -12,7 +11,8 @@ from engine.data.table import Table, match
 from engine.errors import UserError
 from engine.export import atomic, tree_json
 from engine.progress import Progress, part, silent
-from engine.project import Project
+from engine.saving import project
+from engine.saving.project import Project
 
 
 def is_project(path: Path) -> bool:

@@ -18,8 +18,8 @@ from engine.splits.summary import Summary
 from engine.splits.trial import Trial
 from engine.tree.tree import ROOT
 from engine.wording import score
-from gui.keys import ENTER, Keys
-from gui.widgets import STRETCH, button, column, label, row
+from gui.kit.keys import ENTER, Keys
+from gui.kit.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import msgspec
 
-from engine import archive, project, strict_json
 from engine.analysis import Analysis
 from engine.data.table import Table
 from engine.progress import Progress, silent
-from engine.project import Project
+from engine.saving import archive, project, strict_json
+from engine.saving.project import Project
 
 WORK = "work.zip"
 NOTE = "note.json"

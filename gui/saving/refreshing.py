@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTableView, QTabWidget
 
-from engine import refresh_report
 from engine.edits import Edited
+from engine.explaining import refresh_report
+from engine.explaining.refresh_report import Cells
 from engine.progress import Progress
 from engine.refresh import Refreshed, refresh
-from engine.refresh_report import Cells
-from gui import prompts
-from gui.widgets import STRETCH, button, column, label, plain_tip, row
+from gui.kit import prompts
+from gui.kit.widgets import STRETCH, button, column, label, plain_tip, row
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from engine.export.atomic import protect
-from gui.widgets import plain_caption
+from gui.kit.widgets import plain_caption
 
 
 def _box(parent: QWidget, text: str) -> QMessageBox:

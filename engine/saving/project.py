@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from engine import archive, strict_json
 from engine.analysis import Analysis
-from engine.archive import Parts
 from engine.data.store import TableInfo, load_table, store_table
 from engine.data.table import Rows, Table
 from engine.errors import UserError
 from engine.export import tree_json
 from engine.progress import Progress, part, silent
+from engine.saving import archive, strict_json
+from engine.saving.archive import Parts
 from engine.splits.sample import Sample
 from engine.splits.settings import HoldShare
 from engine.tree.model import Model

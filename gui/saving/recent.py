@@ -9,7 +9,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu, QWidget
 
 import resources
-from gui.widgets import plain_caption
+from gui.kit.widgets import plain_caption
 
 MOST = 6
 

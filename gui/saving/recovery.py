@@ -13,7 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from engine.errors import UserError
 from engine.progress import Progress
-from engine.recovery import Keep
+from engine.saving.recovery import Keep
 from gui.jobs import Jobs
 
 Task = Callable[[Keep, Progress], None]

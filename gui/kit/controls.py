@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from gui.keys import ENTER
-from gui.widgets import plain_tip
+from gui.kit.keys import ENTER
+from gui.kit.widgets import plain_tip
 
 
 class Choice(QComboBox):

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDateTime, QObject
 
-from engine import files, project
 from engine.analysis import Analysis
 from engine.edits import Edited
 from engine.errors import UserError
-from engine.project import Project
-from engine.recovery import Home, Note
+from engine.saving import files, project
+from engine.saving.project import Project
+from engine.saving.recovery import Home, Note
 from engine.wording import counted
-from gui import prompts, recent, recovery
 from gui.exporting.sending import report_done
 from gui.importing.preview import import_table
+from gui.kit import prompts
+from gui.saving import recent, recovery
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench

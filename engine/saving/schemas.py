@@ -1,11 +1,11 @@
-"""The JSON Schemas of the saved formats. `python -m engine.schemas` writes them into resources."""
+"""The JSON Schemas of the saved formats. `python -m engine.saving.schemas` writes them into resources."""
 
 import msgspec
 
 import resources
 from engine.data.store import TableInfo
 from engine.export.tree_json import SavedTree
-from engine.project import SavedProject
+from engine.saving.project import SavedProject
 
 FOLDER = resources.FOLDER / "schemas"
 SHAPES = {"tree": SavedTree, "project": SavedProject, "table": TableInfo}
