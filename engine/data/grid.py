@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from engine.data.recipe import Choices
+from engine.progress import Progress, silent
 from engine.threads import spread
 
 Texts = Any
@@ -52,8 +53,12 @@ class Grid:
         return trimmed(pa.concat_arrays([plain(column.take(positions)) for column in self.columns]))
 
 
-def grid_of(columns: Sequence[Texts], source: Source) -> Grid:
-    return Grid(tuple(spread(compact, columns, sum(map(len, columns)) // 10)), source)
+def grid_of(columns: Sequence[Texts], source: Source, progress: Progress = silent) -> Grid:
+    def compacted(index: int) -> Texts:
+        progress(index / len(columns))
+        return compact(columns[index])
+
+    return Grid(tuple(spread(compacted, range(len(columns)), sum(map(len, columns)) // 10)), source)
 
 
 def compact(column: Texts) -> Texts:

@@ -55,10 +55,9 @@ def read_pasted(text: str, recipe: Recipe = AUTOMATIC, progress: Progress = sile
     """Cells from the clipboard. A spreadsheet puts tabs between them."""
     from engine.data.formats.delimited import read_delimited
 
-    choices = recipe.changed(encoding="utf-8", separator=recipe.separator or ("\t" if "\t" in text else None))
+    choices = recipe.changed(separator=recipe.separator or ("\t" if "\t" in text else None))
     with _opening(PASTED):
-        content = text.encode(errors="replace")
-        grid = read_delimited(content, choices, part(progress, 0, CELLS_SHARE), Recipe(separator="\t"))
+        grid = read_delimited(text, choices, part(progress, 0, CELLS_SHARE), Recipe(separator="\t"))
         origin, remarks = lay_out(grid, recipe)
     return _table(origin, remarks, PASTED, None, recipe, {}, part(progress, CELLS_SHARE, 1))
 

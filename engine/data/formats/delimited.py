@@ -8,123 +8,154 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
-import chardet
-import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
+from engine.data.formats.child import command
+from engine.data.formats.detection import encoding_of
 from engine.data.formats.limits import check_size, long_row
-from engine.data.formats.waiting import awaited
-from engine.data.grid import Grid, Source, grid_of, passing
+from engine.data.formats.waiting import awaited, from_child
+from engine.data.grid import Grid, Source, Texts, grid_of, passing
 from engine.data.recipe import Recipe
 from engine.errors import UserError
 from engine.progress import Progress, part
 
-UTFS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 BLOCK = 1 << 20
 SNIFFED = 1 << 14
+LARGE = 1 << 23  # bytes; chardet holds Python's lock, and so the window, for longer the more there are
 NOT_TEXT = "It is not a table, or it is damaged. Save it again as CSV or as an Excel workbook."
 
 
-def read_delimited(content: Path | bytes, recipe: Recipe, progress: Progress, usual: Recipe) -> Grid:
-    """`usual` holds the choices made for an earlier file, which count where this one is ambiguous."""
-    lines = _line_count(content, part(progress, 0, 0.1))
-    data = content if isinstance(content, bytes) else content.read_bytes()
-    encoding = recipe.encoding or _encoding(data, usual.encoding or CODE_PAGE)
-    is_guess = not recipe.encoding and not encoding.startswith("utf")
-    try:
-        head = data[:BLOCK].decode(encoding, "ignore").lstrip("\ufeff")
-    except LookupError:
-        raise UserError(f"“{encoding}” is not the name of an encoding. Try utf-8 or cp1252.") from None
-    # A copy that broke off ends in zeros, and the parser would take them for a blank row.
-    if "\0" in head or (b"\0" not in data[:BLOCK] and b"\0" in data):
-        raise UserError(NOT_TEXT)
-    words, seconds = _doubtful_words(data) if is_guess else (), len(data) / 3e8
-    del data
-    if re.match(r'\s*(<[?!]|<(html|table)\b|\{\s*"|\[\s*[\[{]|\{\\rtf)', head, re.IGNORECASE):
-        raise UserError(
-            "It holds a web page, XML or JSON, not a table. Save it as CSV or as an Excel workbook."
-        )
+class _Outline(NamedTuple):
+    """What one pass over the bytes shows, whatever their encoding."""
 
+    size: int
+    lines: int
+    start: bytes
+    accented: bytes  # a block from just before the first byte that is not ASCII
+    has_late_zeros: bool  # a copy that broke off ends in zeros, which the parser would take for a blank row
+
+
+def read_delimited(content: Path | str, recipe: Recipe, progress: Progress, usual: Recipe) -> Grid:
+    """A file, or pasted text. `usual` holds the choices made for an earlier file, which count where this
+    one is ambiguous."""
+    with _bytes(content) as file:
+        outline = _outline(file, part(progress, 0, 0.1))
+    stated = recipe.encoding if isinstance(content, Path) else "utf-8"
+    encoding = stated or _encoding(Path(content), usual.encoding or CODE_PAGE, part(progress, 0.1, 0.3))
+    is_guess = not stated and not encoding.startswith("utf")
+    head = _head(outline, encoding)
     dialect = _dialect(head, recipe.separator or _separator(head) or usual.separator or ",")
     csv.field_size_limit(2**31 - 1)
     widths = [len(row) for row in csv.reader(io.StringIO(head, newline=""), **dialect)]
     width = Counter(filter(None, reversed(widths))).most_common(1)[0][0] if any(widths) else 1
-    check_size(lines - 1, width)
-    check_size(lines // 2, max(widths, default=0))
+    widest = max(widths, default=0)
+    check_size(outline.lines - 1, width)
+    check_size(outline.lines // 2, widest)
 
-    def parse() -> list[Any]:
-        frame = pd.read_csv(
-            io.BytesIO(content) if isinstance(content, bytes) else content,
-            header=None,
-            names=range(max(widths, default=0) + 1),  # one to spare, for a stray separator at a row's end
-            dtype=pd.ArrowDtype(pa.string()),
-            na_filter=False,
-            skip_blank_lines=False,
-            compression=None,
-            encoding=encoding,
-            encoding_errors="replace" if is_guess else "strict",
-            **dialect,
-        )
-        return [pa.array(cells) for _, cells in frame.items()]
-
-    try:
-        columns = awaited(parse, part(progress, 0.25, 0.8), seconds)
-    except UnicodeError:
-        raise UserError(f"Its text is not in the {encoding} encoding. Choose another encoding.") from None
-    except pd.errors.ParserError as error:
-        raise UserError(_parser_trouble(str(error))) from None
+    options = dialect | {"encoding": encoding, "encoding_errors": "replace" if is_guess else "strict"}
+    columns = awaited(
+        lambda: _columns(content, widest, options), part(progress, 0.3, 0.8), outline.size / 3e8
+    )
     source = Source(
         separator=dialect["delimiter"],
         encoding=encoding,
-        doubtful_words=words,
+        doubtful_words=_doubtful_words(outline.accented) if is_guess else (),
         width=width,
         short_first_row=widths[:1] == [width - 1],
     )
-    grid = grid_of(columns, source)
-    if lines > len(grid):
+    grid = grid_of(columns, source, part(progress, 0.8, 1))
+    if outline.lines > len(grid):
         notes = tuple(_folded_rows(grid, dialect["delimiter"], width))
         grid = Grid(grid.columns, replace(source, notes=notes[:3]))
     return grid
 
 
-def _line_count(content: Path | bytes, progress: Progress) -> int:
+def _bytes(content: Path | str) -> BinaryIO:
+    return content.open("rb") if isinstance(content, Path) else io.BytesIO(content.encode(errors="replace"))
+
+
+def _outline(file: BinaryIO, progress: Progress) -> _Outline:
     """Stops at the limit, so that a file far past it is refused before it is loaded."""
-    lines, end, last = 0, None, None
-    with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
-        size = file.seek(0, io.SEEK_END)
-        file.seek(0)
-        while block := file.read(BLOCK):
-            end, last = end or ord("\n" if b"\n" in block else "\r"), block[-1]
-            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end))
-            check_size(lines - 1, 1)
-            progress(file.tell() / size)
-    return lines + (last != end)
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    start = block = file.read(BLOCK)
+    end = ord("\n" if b"\n" in start else "\r")
+    lines, last, accent, has_zeros = 0, end, size, False
+    while block:
+        codes, last = np.frombuffer(block, np.uint8), block[-1]
+        lines += int(np.count_nonzero(codes == end))
+        check_size(lines - 1, 1)
+        has_zeros = has_zeros or b"\0" in block
+        if accent == size and not block.isascii():
+            accent = file.tell() - len(block) + int((codes > 127).argmax())
+        progress(file.tell() / size)
+        block = file.read(BLOCK)
+    file.seek(max(accent - 12, 0))
+    return _Outline(size, lines + (last != end), start, file.read(BLOCK), has_zeros and b"\0" not in start)
 
 
-def _encoding(data: bytes, code_page: str) -> str:
-    found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=["ascii", *UTFS, code_page], no_match_encoding=code_page
-    )["encoding"]
+def _encoding(path: Path, code_page: str, progress: Progress) -> str:
+    if (size := path.stat().st_size) > LARGE:
+        found = from_child(command("detection", str(path), code_page), next, progress, size / 3e8)
+    else:
+        found = encoding_of(path, code_page)
     if found is None:
         raise UserError(NOT_TEXT)
-    return "utf-8" if found == "ascii" else found.lower()
+    return found
 
 
-def _doubtful_words(data: bytes) -> tuple[bytes, ...]:
+def _head(outline: _Outline, encoding: str) -> str:
+    """The start of the text, if that could be a table."""
+    try:
+        head = outline.start.decode(encoding, "ignore").lstrip("\ufeff")
+    except LookupError:
+        raise UserError(f"“{encoding}” is not the name of an encoding. Try utf-8 or cp1252.") from None
+    if "\0" in head or outline.has_late_zeros:
+        raise UserError(NOT_TEXT)
+    if re.match(r'\s*(<[?!]|<(html|table)\b|\{\s*"|\[\s*[\[{]|\{\\rtf)', head, re.IGNORECASE):
+        raise UserError(
+            "It holds a web page, XML or JSON, not a table. Save it as CSV or as an Excel workbook."
+        )
+    return head
+
+
+def _columns(content: Path | str, widest: int, options: dict[str, Any]) -> list[Texts]:
+    try:
+        frame = pd.read_csv(
+            content if isinstance(content, Path) else _bytes(content),  # given a path, it uses every core
+            header=None,
+            names=range(widest + 1),  # one to spare, for a stray separator at a row's end
+            dtype=pd.ArrowDtype(pa.string()),
+            na_filter=False,
+            skip_blank_lines=False,
+            compression=None,
+            **options,
+        )
+    except UnicodeError:
+        encoding = options["encoding"]
+        raise UserError(f"Its text is not in the {encoding} encoding. Choose another encoding.") from None
+    except pd.errors.ParserError as error:
+        raise UserError(_parser_trouble(str(error))) from None
+    return [pa.array(cells) for _, cells in frame.items()]
+
+
+def _doubtful_words(text: bytes) -> tuple[bytes, ...]:
     """The first few words that another encoding would spell differently."""
-    start = max(int((np.frombuffer(data, np.uint8) > 127).argmax()) - 12, 0)
-    words = re.findall(rb"[A-Za-z]{0,12}[\x80-\xff][A-Za-z\x80-\xff]*", data[start : start + BLOCK])
+    pattern = re.compile(rb"[A-Za-z]{0,12}[\x80-\xff][A-Za-z\x80-\xff]*")
+    words = (word for line in text.splitlines() if not line.isascii() for word in pattern.findall(line))
     return tuple(word[:24] for word in dict.fromkeys(words))[:3]
 
 
 def _separator(head: str) -> str | None:
+    import clevercsv  # slow to load, and not needed where the separator is known
+
     # One name above numbers such as 1,5 is one column: to the sniffer, its decimal commas are separators.
     if re.fullmatch(r"[^,;\t|\n]*\n(-?[\d.]++(,\d++)?\s*+)++", head[:SNIFFED].rstrip(",.-")):
         return ";"

@@ -5,6 +5,10 @@ from engine.errors import UserError
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 16_384
 MAX_CELLS = 250_000_000
+FAR_CELL = (
+    "The sheet is too large, or has a stray cell far from the table. In Excel, press Ctrl+End to find "
+    "its last cell and delete the empty rows and columns before it, or save the table as CSV."
+)
 
 
 def check_size(rows: int, columns: int) -> None:

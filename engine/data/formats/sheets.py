@@ -1,5 +1,6 @@
-"""A worksheet's cells as text. Runs in the process of sheet_process.py."""
+"""A worksheet's cells as text. Runs in a child process, since one far cell can abort the library."""
 
+import sys
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
@@ -15,28 +16,32 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from engine.data.formats.limits import check_size
-from engine.data.formats.sheet_process import END_OF_CELL, FAR_CELL
+from engine.data.formats.limits import FAR_CELL, check_size
 from engine.errors import UserError
 
+MEMORY = 3_500_000_000
+END_OF_CELL = "\0"  # no workbook can hold it
 HAND_MADE = 300_000  # cells; finding merged ones means reading the sheet again
 BATCH = 100_000  # cells
 DAMAGED = "It is damaged, or it is not a workbook. Save it again from Excel."
 
 
 def messages(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
-    """What the sheet is, then batches of joined columns, then None; or an error."""
+    """What the sheet is, then batches of joined columns, then None."""
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY if hard < 0 else min(MEMORY, hard), hard))
     try:
         yield from _sheet(path, wanted, usual)
-        yield None
-    except (UserError, PermissionError) as error:
-        yield error
+    except (UserError, PermissionError, MemoryError):
+        raise
     except PasswordError:
-        yield UserError("It is protected by a password. Remove that in Excel and save it again.")
-    except MemoryError:
-        yield UserError(FAR_CELL)
+        raise UserError("It is protected by a password. Remove that in Excel and save it again.") from None
     except BaseException as error:  # the library's panics are no Exception
-        yield UserError(FAR_CELL if "limit exceeded" in str(error) else DAMAGED)
+        raise UserError(FAR_CELL if "limit exceeded" in str(error) else DAMAGED) from None
+    yield None
 
 
 def _opened(path: str) -> CalamineWorkbook:

@@ -1,13 +1,21 @@
 """Keeps a library call that reports no progress open to Cancel."""
 
-from collections.abc import Callable
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from tempfile import TemporaryFile
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from engine.errors import UserError
 from engine.progress import Progress
 
 Result = TypeVar("Result")
+
+STOPPED = "The part of GiniTree that reads it stopped early. Try again, or save it in another format."
 
 
 def awaited(work: Callable[[], Result], progress: Progress, seconds: float) -> Result:
@@ -20,3 +28,33 @@ def awaited(work: Callable[[], Result], progress: Progress, seconds: float) -> R
         spent = monotonic() - start
         progress(spent / (spent + seconds / 2))
     return future.result()
+
+
+def from_child(
+    command: list[str], read: Callable[[Iterator[Any]], Result], progress: Progress, seconds: float
+) -> Result:
+    """Start a `child.command`, and `read` its messages. An error among them is raised."""
+    with (
+        TemporaryFile() as complaints,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=complaints,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as child,
+    ):
+        try:
+            return awaited(lambda: read(_received(child.stdout)), progress, seconds)
+        except (EOFError, pickle.UnpicklingError):
+            complaints.seek(0)
+            raise MemoryError if b"memory allocation" in complaints.read() else UserError(STOPPED) from None
+        finally:
+            child.kill()
+
+
+def _received(pipe: Any) -> Iterator[Any]:
+    while not isinstance(message := pickle.load(pipe), Exception):
+        yield message
+    raise message

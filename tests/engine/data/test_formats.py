@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from engine.data.formats import limits
+from engine.data.formats import delimited, limits
 from engine.data.formats import workbook as workbook_reader
 from engine.data.read import read_pasted, read_table
 from engine.data.recipe import Recipe
@@ -34,6 +34,25 @@ def test_encodings(write, texts, encoding):
 def test_one_accent_at_the_very_end_of_a_long_file(write, encoding):
     table = read_table(write("n,x\n" + "5,plain\n" * 200_000 + "6,café\n", encoding=encoding))
     assert table["x"].field.values == ("café", "plain")
+
+
+@pytest.fixture
+def every_file_is_large(monkeypatch):
+    monkeypatch.setattr(delimited, "LARGE", 0)
+    monkeypatch.setattr(delimited, "encoding_of", lambda *_: pytest.fail("This would freeze the window."))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_large_files_encoding_is_found_in_another_process(write, every_file_is_large, encoding):
+    table = read_table(write("n,x\n" + "5,plain\n" * 200_000 + "6,café\n", encoding=encoding))
+    assert table["x"].field.values == ("café", "plain")
+    assert ["“café”" in each.text for each in table.questions] == [True] * (encoding == "cp1252")
+
+
+def test_a_large_file_that_is_not_text(write, every_file_is_large):
+    for content in (random.Random(0).randbytes(5000), b"a,b\n" + b"1,2\n" * 300_000 + bytes(9)):
+        with pytest.raises(UserError, match="not a table"):
+            read_table(write(content))
 
 
 @pytest.mark.parametrize(
@@ -174,14 +193,15 @@ def test_a_script_with_no_main_guard_can_open_a_workbook(workbook, write):
 
 
 @pytest.mark.parametrize("program", ["engine.cli", "gui.app"])
-def test_a_bundle_reads_a_workbook_by_starting_itself(workbook, monkeypatch, program):
+def test_a_bundle_reads_by_starting_itself(workbook, write, every_file_is_large, monkeypatch, program):
     start = f"import sys; sys.stdout = None; from {program} import main; main()"
     usual = workbook_reader.command
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(
-        workbook_reader, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]]
-    )
-    assert len(read_table(workbook(data=[["a", "b"], [1, 2]]))) == 1
+    for reader in (workbook_reader, delimited):
+        monkeypatch.setattr(
+            reader, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]]
+        )
+    assert len(read_table(workbook(data=[["a", "b"], [1, 2]]))) == len(read_table(write("a,b\n1,2"))) == 1
 
 
 @pytest.mark.parametrize(
