@@ -1,5 +1,6 @@
 """Replays a tree on a newer file, and finds out what changed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +14,10 @@ from engine.data.table import Table
 from engine.errors import UserError
 from engine.progress import Progress, part, silent
 from engine.saving import files
-from engine.splits.ranking import Candidate, rank
+from engine.splits.ranking import Candidate
+from engine.splits.routing import route
+from engine.splits.search import Search
 from engine.splits.settings import HoldAfter, HoldValues
-from engine.splits.split import Split
 from engine.splits.target import as_target
 from engine.splits.trial import try_split
 from engine.tree.model import Model
@@ -54,16 +56,18 @@ class Refreshed:
         return self.before.tree == self.after.tree
 
 
-def refresh(analysis: Analysis, path: Path, progress: Progress = silent) -> Refreshed:
+def read_for_refresh(model: Model, path: Path, progress: Progress = silent) -> Table:
+    if files.holds_tree(path):
+        return files.open_table(path, AUTOMATIC, progress)
+    return read_newer(path, model.recipe, model.fields.values(), progress)
+
+
+def refresh(analysis: Analysis, table: Table, progress: Progress = silent) -> Refreshed:
     """The tree may be one that was opened without its table."""
     model = analysis.model
-    if files.holds_tree(path):
-        table = files.open_table(path, AUTOMATIC, part(progress, 0, 0.5))
-    else:
-        table = read_newer(path, model.recipe, model.fields.values(), part(progress, 0, 0.5))
     _check_fit(model, table)
-    edited = edits.reanalyse(analysis, model.settings, table, progress=part(progress, 0.5, 0.6))
-    beaten = _beaten(analysis, edited.analysis, part(progress, 0.6, 1))
+    edited = edits.reanalyse(analysis, model.settings, table, progress=part(progress, 0, 0.2))
+    beaten = _beaten(analysis, edited.analysis, part(progress, 0.2, 1))
     return Refreshed(analysis, edited.analysis, edited.notice, _new_values(edited.analysis, model), beaten)
 
 
@@ -95,27 +99,40 @@ def _new_values(after: Analysis, before: Model) -> dict[str, list[str]]:
     return {name: values for name, values in found.items() if values}
 
 
-def _better(analysis: Analysis, node_id: int, split: Split) -> Beaten | None:
-    rows = analysis.rows(node_id)
-    if not len(rows) or not (best := rank(analysis.sample, rows).suggestion):
-        return None
-    score = try_split(analysis.sample, rows, analysis.tree[node_id].summary, split).score
-    return Beaten(node_id, score, best) if best.score < score - TIE * abs(score) else None
+def _with_better_splits(analysis: Analysis, progress: Progress) -> Iterator[Beaten]:
+    """A whole level is searched at once, as in growth: node by node, a large tree would take minutes."""
+    sample, tree = analysis.sample, analysis.tree
+    search, depth = Search(sample, progress=part(progress, 0, 0.2)), max(tree.depths.values())
+    reached, progress = [(tree.root, sample.rows)], part(progress, 0.2, 1)
+    while level := [
+        (node, node.split, rows) for node, rows in reached if node.split and node.summary.impurity
+    ]:
+        groups, done = [rows for *_, rows in level], tree.depths[level[0][0].id]
+        search = search.within(groups)
+        frontier, reached = search.frontier(groups), []
+        winners, results = search.winners(frontier, part(progress, done / depth, (done + 1) / depth))
+        for place, (node, split, rows) in enumerate(level):
+            branches = route(split, sample.table[split.column], rows).branches
+            reached += [(tree[at], own) for at, own in zip(node.children, branches, strict=True) if len(own)]
+            if winners[:, place].any():
+                found = results[winners[:, place].argmax()]
+                cost, score = float(found.costs[place]), try_split(sample, rows, node.summary, split).score
+                best = cost if sample.is_chaid else float(frontier.impurity(cost, place))
+                if best < score - TIE * abs(score):
+                    yield Beaten(node.id, score, Candidate(found.split(place), best, helps=True))
 
 
-def _was_best(before: Analysis, node_id: int) -> bool:
-    node = before.tree[node_id]
-    if before.data and node.split:
-        return _better(before, node_id, node.split) is None
-    return node.decision is not None and node.decision.how in ("accepted", "automatic")
+def _not_the_best(before: Analysis, progress: Progress) -> set[int]:
+    """Without the old table, only the record of each decision can tell."""
+    if before.data:
+        return {each.node_id for each in _with_better_splits(before, progress)}
+    followed = ("accepted", "automatic")
+    return {node.id for node in before.tree if not (node.decision and node.decision.how in followed)}
 
 
 def _beaten(before: Analysis, after: Analysis, progress: Progress) -> list[Beaten]:
-    found: list[Beaten] = []
     if before.data is None and before.tree == after.tree:  # the tree's own table
-        return found
-    for index, node in enumerate(after.tree):
-        progress(index / len(after.tree))
-        if node.split and (beaten := _better(after, node.id, node.split)) and _was_best(before, node.id):
-            found.append(beaten)
-    return found
+        return []
+    found = {each.node_id: each for each in _with_better_splits(after, part(progress, 0, 0.5))}
+    known = _not_the_best(before, part(progress, 0.5, 1)) if found else set()
+    return [found[node.id] for node in after.tree if node.id in found and node.id not in known]

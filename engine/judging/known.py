@@ -1,6 +1,6 @@
 """Rows whose outcome is known, so that a tree can be measured on them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -8,11 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec import structs
 
-from engine.data.field import Field
+from engine.data.field import Field, Mark
 from engine.data.recipe import Recipe
-from engine.data.remarks import quoted
-from engine.data.table import BLANK, Column, Rows, Table
+from engine.data.remarks import Question, Remark, quoted
+from engine.data.table import BLANK, Column, Rows, Table, match
 from engine.errors import UserError
+from engine.progress import silent
 from engine.splits.kernels import Outcomes
 from engine.splits.sample import Sample
 from engine.splits.target import class_codes, labelled
@@ -30,14 +31,34 @@ class Known(NamedTuple):
 _second_files: WeakKeyDictionary[Sample, Known] = WeakKeyDictionary()
 
 
+def as_written(fields: Iterable[Field], own: Recipe, renamed: Mapping[str, str]) -> Iterator[Field]:
+    """A decimal mark or date order that was chosen for a file outranks the tree's."""
+    for field in fields:
+        name = match(renamed.get(field.name, field.name), own.columns) or match(field.name, own.columns)
+        for chosen in (own, own.choices(name or field.name)):
+            ways = {way: getattr(chosen, way) for way in ("decimal", "day_first")}
+            field = structs.replace(field, **{way: each for way, each in ways.items() if each is not None})
+        yield field
+
+
+def unheeded_marks(remarks: Iterable[Remark], own: Recipe) -> dict[str, Mark]:
+    """A workbook with mixed decimal marks is asked about whatever a tree knows, and so despite an answer."""
+    asked = (each.column for each in remarks if isinstance(each, Question) and each.column)
+    return {name: mark for name in asked if (mark := own.choices(name).decimal)}
+
+
 def typed_like(table: Table, recipe: Recipe, fields: Iterable[Field], renamed: Mapping[str, str]) -> Table:
     """With those columns of `fields` that the table has typed anew from its cells."""
     from engine.data.columns import typed_columns
 
-    like = {field.name: field for field in fields}
+    like = {field.name: field for field in as_written(fields, table.recipe, renamed)}
     if not (wanted := table.raw.positions(like, renamed)):
         return table
-    columns, _ = typed_columns(table.raw, wanted, recipe, like, lambda _: None)
+    columns, remarks = typed_columns(table.raw, wanted, recipe, like, silent)
+    if marks := unheeded_marks(remarks, table.recipe):
+        for name, mark in marks.items():
+            recipe = recipe.with_column(name, kind=like.pop(name).kind, decimal=mark)
+        columns, _ = typed_columns(table.raw, wanted, recipe, like, silent)
     others = (column for column in table.columns if column.name not in wanted)
     return replace(table, columns=(*columns, *others), origin=table.raw, notes=(), questions=())
 

@@ -9,7 +9,7 @@ from engine.data.read import AUTOMATIC, SAME_NAMES, MissingColumns, read_like, r
 from engine.data.recipe import Recipe
 from engine.data.table import Table, match
 from engine.errors import UserError
-from engine.judging.known import fields_to_test, typed_like
+from engine.judging.known import as_written, fields_to_test, typed_like, unheeded_marks
 from engine.progress import Progress, silent
 from engine.saving.files import holds_tree, open_table
 from engine.tree.model import Model
@@ -30,10 +30,20 @@ def read_to_score(
 ) -> Table:
     """Every row, with the columns that the tree uses."""
     fields = [model.fields[name] for name in model.tree.columns]
-    if not holds_tree(path):
-        return read_like(path, model.recipe, fields, progress, renamed, options)
-    table = _require(open_table(path, options, progress), [*model.tree.columns], renamed)
-    return replace(typed_like(table, model.recipe, fields, renamed), path=path)
+    if holds_tree(path):
+        table = _require(open_table(path, options, progress), [*model.tree.columns], renamed)
+        return replace(typed_like(table, model.recipe, fields, renamed), path=path)
+    table = read_like(path, model.recipe, as_written(fields, options, renamed), progress, renamed, options)
+    if not (marks := unheeded_marks(table.questions, options)):
+        return table
+    columns = typed_like(replace(table, recipe=options), table.recipe, fields, renamed).columns
+    answered = {each.text for each in table.questions if each.column in marks}
+    return replace(
+        table,
+        columns=columns,
+        notes=tuple(note for note in table.notes if note not in answered),
+        questions=tuple(each for each in table.questions if each.text not in answered),
+    )
 
 
 def read_to_test(model: Model, path: Path, progress: Progress = silent, options: Recipe = AUTOMATIC) -> Table:

@@ -18,6 +18,7 @@ from engine.saving.files import holds_tree
 from engine.wording import counted
 from gui.commands.files import ANY_FILE
 from gui.dialogs.form import FormDialog, form
+from gui.judging.questions import Questions
 from gui.kit import prompts
 from gui.kit.controls import Choice
 from gui.kit.widgets import STRETCH, Sentence, column, label, panel
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 LANE = "apply"
 QUICK_SHEET_ROWS = 100_000  # past this, a workbook is slow to write and to open
+OPEN = "This file can be read in more than one way. Answer below, so that every row is scored rightly."
 ADDED = "Every row and column is kept. Added are the leaf, the prediction{}, and a flag for unseen values."
 
 
@@ -54,12 +56,12 @@ class ApplyDialog(FormDialog):
         self._choices = form(("Sheet", self._sheet))
         self._choices.setRowVisible(self._sheet, False)
         self._with_rule = QCheckBox("Add each row's rule in words")
+        self._questions = Questions(self._read)
+        parts = (self._summary, self._choices, self._questions, self._unseen, self._notes)
         body = QScrollArea(widgetResizable=True)
-        body.setWidget(
-            panel(column(self._summary, self._choices, self._unseen, self._notes, STRETCH, spacing=10))
-        )
+        body.setWidget(panel(column(*parts, STRETCH, spacing=10)))
         self.lay_out(column(self._heading, body, self._with_rule, spacing=10), "Save the result…", self._save)
-        self.resize(560, 380)
+        self.resize(640, 400)
         self.finished.connect(lambda: bench.jobs.cancel(LANE))
         self._read()
 
@@ -67,12 +69,13 @@ class ApplyDialog(FormDialog):
         for choice in self._stand_ins.values():
             self._choices.removeRow(choice)
         self._stand_ins.clear()
+        self._questions.forget()
         self._read()
 
     def _read(self) -> None:
         model, path = self._model, self._path
         renamed = {name: choice.value for name, choice in self._stand_ins.items() if choice.value}
-        options = Recipe(sheet=self._sheet.value if self._sheet.count() else None)
+        options = self._questions.settle(Recipe(sheet=self._sheet.value if self._sheet.count() else None))
 
         def work(progress: Progress) -> Reading:
             try:
@@ -105,12 +108,14 @@ class ApplyDialog(FormDialog):
             self._ask_for(result)
             return
         self._scored, table = result, result.table
-        self._summary.say(summary)
-        self._unseen.say("\n".join([*(each.text for each in table.questions), *unseen]))
+        self._questions.ask(table.questions)
+        is_settled = self._questions.are_answered
+        self._summary.say(summary if is_settled else OPEN)
+        self._unseen.say("\n".join(unseen) if is_settled else "")
         asked = {each.text for each in table.questions}
         added = ADDED.format("" if self._model.is_regression else ", each class's probability")
         self._notes.say("\n".join([added, *(note for note in table.notes if note not in asked)]))
-        self.confirm_button.setEnabled(True)
+        self.confirm_button.setEnabled(is_settled)
 
     def _ask_for(self, lack: MissingColumns) -> None:
         self._summary.say(f"The tree needs {quoted(lack.missing, 30)}. Which column of this file holds that?")

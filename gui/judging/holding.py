@@ -1,5 +1,6 @@
 """The dialog that chooses the test rows."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -15,17 +16,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.data.table import Table
 from engine.data.typed import typed_value
 from engine.edits import Edited
 from engine.errors import UserError
 from engine.judging.checking import hold_back, start_again
 from engine.judging.other_files import read_test_file
-from engine.progress import Progress, part
 from engine.splits.holdout import late_value
 from engine.splits.settings import HoldAfter, HoldFile, Holdout, HoldShare, HoldValues
 from engine.wording import value_text
 from gui.commands.files import ANY_FILE
 from gui.dialogs.form import FormDialog
+from gui.judging.questions import read_then
 from gui.kit import prompts
 from gui.kit.controls import Choice
 from gui.kit.widgets import STRETCH, ElidedLabel, button, column, label, panel, row
@@ -170,14 +172,16 @@ class HoldDialog(FormDialog):
     def _confirm(self) -> None:
         analysis, holdout = self._analysis, self._holdout()
         path = self._path if isinstance(holdout, HoldFile) else None
-        if holdout == self._before and not path:
+        if path:
+            read = partial(read_test_file, analysis)
+            read_then(self._bench, self, path, read, partial(self._hold, holdout), self.complain)
+        elif holdout == self._before:
             self.accept()
-            return
+        else:
+            self._hold(holdout, None)
 
-        def work(progress: Progress) -> Edited:
-            table = read_test_file(analysis, path, part(progress, 0, 0.7)) if path else None
-            return hold_back(analysis, holdout, table, part(progress, 0.7, 1))
-
+    def _hold(self, holdout: Holdout | None, table: Table | None) -> None:
+        work = partial(hold_back, self._analysis, holdout, table)
         self._bench.jobs.run("edit", work, self._finish, "Choosing the test rows", self.complain)
 
     def _finish(self, edited: Edited) -> None:

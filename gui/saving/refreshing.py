@@ -1,24 +1,24 @@
 """Puts the open tree on another file, and shows what that changed."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTableView, QTabWidget
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTabWidget
 
+from engine.data.table import Table
 from engine.edits import Edited
 from engine.explaining import refresh_report
-from engine.explaining.refresh_report import Cells
 from engine.progress import Progress
-from engine.refresh import Refreshed, refresh
+from engine.refresh import Refreshed, read_for_refresh, refresh
+from gui.judging.questions import read_then
 from gui.kit import prompts
-from gui.kit.widgets import STRETCH, button, column, label, plain_tip, row
+from gui.kit.widgets import STRETCH, button, column, label, row
+from gui.panels.cells import TOP, Cells, Head, Index, Lines
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
 WIDEST_COLUMN = 280
 
@@ -26,7 +26,7 @@ WIDEST_COLUMN = 280
 class Report(NamedTuple):
     headline: str
     findings: list[str]
-    tables: dict[str, Cells]  # by title
+    tables: dict[str, refresh_report.Cells]  # by title
     notes: list[str]
 
     def text(self) -> str:
@@ -47,10 +47,15 @@ def _report(refreshed: Refreshed) -> Report:
 
 
 def replay_on(bench: "Workbench", path: Path) -> None:
+    read = partial(read_for_refresh, bench.workspace.model)
+    read_then(bench, bench.shell, path, read, partial(_replay, bench))
+
+
+def _replay(bench: "Workbench", table: Table) -> None:
     workspace, analysis = bench.workspace, bench.workspace.analysis
 
     def work(progress: Progress) -> tuple[Refreshed, Report]:
-        refreshed = refresh(analysis, path, progress)
+        refreshed = refresh(analysis, table, progress)
         return refreshed, _report(refreshed)
 
     def show(result: tuple[Refreshed, Report]) -> None:
@@ -59,30 +64,22 @@ def replay_on(bench: "Workbench", path: Path) -> None:
             workspace.commit("refresh the data", Edited(refreshed.after))
             prompts.show(Changes(bench, report))
         else:
-            notice = f"“{path.name}” gives the same figures as the tree has. You can carry on building."
+            notice = f"“{table.name}” gives the same figures as the tree has. You can carry on building."
             bench.document.commit_as_saved("open the table", Edited(refreshed.after, notice=notice))
 
-    bench.jobs.run("edit", work, show, f"Reading {path.name}")
+    bench.jobs.run("edit", work, show, f"Counting the tree on {table.name}")
 
 
-class TextModel(QAbstractTableModel):
-    def __init__(self, parent: QObject, cells: Cells) -> None:
-        super().__init__(parent)
-        self._headings, *self._rows = cells
+class Texts(Cells):
+    def __init__(self, lines: refresh_report.Cells) -> None:
+        super().__init__()
+        self.heads, self._lines = [Head(title) for title in lines[0]], lines[1:]
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self._rows)
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self._lines)
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self._headings)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        text = self._rows[index.row()][index.column()]
-        return text if role == Role.DisplayRole else plain_tip(text) if role == Role.ToolTipRole else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        is_heading = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self._headings[section] if is_heading else None
+    def text(self, row: int, column: int) -> str:
+        return self._lines[row][column]
 
 
 class Changes(QDialog):
@@ -120,17 +117,11 @@ class Changes(QDialog):
         keep.setFocus()
         self.resize(900, 560)
 
-    def _table(self, title: str, cells: Cells) -> QTableView:
-        view = QTableView(showGrid=False, wordWrap=False)
-        view.setTabKeyNavigation(False)
+    def _table(self, title: str, cells: refresh_report.Cells) -> Lines:
+        view = Lines(Texts(cells), title)
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # rules differ most at their ends
-        view.setAccessibleName(title)
-        view.setModel(TextModel(view, cells))
-        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.verticalHeader().hide()
         header = view.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setResizeContentsPrecision(100)
+        header.setResizeContentsPrecision(20)
         view.resizeColumnsToContents()
         for index in range(header.count()):
             header.resizeSection(index, min(header.sectionSize(index) + 16, WIDEST_COLUMN))

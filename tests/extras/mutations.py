@@ -18,7 +18,7 @@ from engine.export.scored import score
 from engine.judging.judgement import judge
 from engine.judging.other_files import read_to_score
 from engine.progress import silent
-from engine.refresh import refresh
+from engine.refresh import read_for_refresh, refresh
 from engine.saving import archive, files, project
 from engine.splits.ranking import rank
 from tests.projects import random_project
@@ -102,7 +102,7 @@ def use(analysis, table, random, folder):
         lambda: export(random.choice(FORMATS)),
         lambda: score(model, read_to_score(model, table)).write(folder / "out.csv", True),
         lambda: judge(analysis, with_rival=False).figures(),
-        lambda: refresh(analysis, table),
+        lambda: refresh(analysis, read_for_refresh(analysis.model, table)),
         lambda: rank(analysis.sample, analysis.rows(1)),
         lambda: analysis.table.cells,
     ]

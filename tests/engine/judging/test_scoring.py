@@ -12,11 +12,13 @@ from engine import edits
 from engine.analysis import start
 from engine.automatic import auto_grow
 from engine.cli import run
+from engine.data.recipe import Recipe
 from engine.errors import UserError
 from engine.export.sheet import SHEET_ROWS, write_rows
 from engine.judging.case import OTHER, try_case
 from engine.judging.checking import uncover
 from engine.judging.judgement import judge
+from engine.judging.other_files import read_to_score
 from engine.saving import files
 from engine.splits.settings import HoldShare, Limits, Settings
 from engine.tree.predict import place
@@ -177,3 +179,32 @@ def test_a_case_goes_as_far_as_its_answers(tree):
     for stranger in (OTHER, None):
         found = try_case(model, {"colour": stranger})
         assert (found.answer, len(found.cautions)) == ("y: =a", 1)
+
+
+@pytest.mark.parametrize("option", [("--date-order",), ("--column-date-order", "JOINED")])
+@pytest.mark.parametrize(("order", "expected"), [("day-first", "new"), ("month-first", "old")])
+def test_a_date_order_for_the_new_file_outranks_the_trees(tmp_path, option, order, expected):
+    rows = (f"15/{month:02}/2024,{'old' if month < 7 else 'new'}\n" for month in range(1, 13))
+    (first := tmp_path / "first.csv").write_text("joined,plan\n" + "".join(rows))
+    (new := tmp_path / "new.csv").write_text("joined,plan\n01/10/2024,new\n02/11/2024,old\n")
+    assert (
+        command("grow", first, "--target", "plan", "--max-depth", 1, "-o", tree := tmp_path / "t.json") == 0
+    )
+    assert command("predict", tree, new, *option, order, "-o", out := tmp_path / "out.csv") == 0
+    assert cells_of(out)[1][3] == expected
+    project = tmp_path / "new.ginitree"
+    assert command("grow", new, "--target", "plan", *option, order, "-o", project) == 0
+    assert command("predict", tree, project, "-o", out) == 0
+    assert cells_of(out)[1][3] == expected
+
+
+@pytest.mark.parametrize(("mark", "expected"), [(".", 1.234), (",", 1234)])
+def test_an_answer_settles_a_workbook_with_mixed_decimal_marks(tmp_path, mark, expected):
+    model = split(start(table_of(x=[1, 2, 900, 901], y=[*"aabb"]), Settings(target="y")), 1).model
+    book = openpyxl.Workbook()
+    for cell in ("x", 1.234, "2,5", "3,5"):
+        book.active.append([cell])
+    book.save(path := tmp_path / "new.xlsx")
+    assert read_to_score(model, path).questions
+    table = read_to_score(model, path, options=Recipe().with_column("x", decimal=mark))
+    assert (table["x"].data[0], table.questions) == (expected, ())
