@@ -44,7 +44,7 @@ def uncover(analysis: Analysis) -> Edited:
     testing = replace(model.testing, uncovered_on=model.testing.seen_on or model.fingerprint, seen_on="")
     model = retested(changed(model, testing=testing), analysis.sample)
     weak = sum(not holds_up(model, leaf) for leaf in model.tree.leaves)
-    notice = f"{counted(weak, 'leaf does', 'leaves do')} not hold up on the test rows: look for ⚠."
+    notice = f"{counted(weak, 'leaf does', 'leaves do')} not hold up on the test rows: see ⚠ in “Rules”."
     return Edited(changed(analysis, model=model), notice=notice if weak else "")
 
 

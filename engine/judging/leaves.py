@@ -26,6 +26,7 @@ class LeafColumn(NamedTuple):
     is_text: bool = False
 
 
+RULE = 1  # its place among the columns
 WEAK = "⚠ "
 ABSENT = Cell(UNKNOWN, -inf)
 
@@ -48,11 +49,15 @@ def leaf_rate(model: Model, summary: Summary | None) -> Rate | None:
     return Rate(*(share * odds / (share * odds + 1 - share) for share in rate))
 
 
+def rate_name(model: Model) -> str:
+    if model.is_regression:
+        return "mean"
+    return f"“{model.target.shown(model.classes[class_of_interest(model)])}” rate"
+
+
 def leaf_columns(model: Model) -> list[LeafColumn]:
     """Cells are worded on demand, as a window shows only a few leaves of a large tree."""
     root, number = model.tree.root.summary, amount if model.is_regression else percent
-    positive = None if model.is_regression else class_of_interest(model)
-    rate_name = "mean" if positive is None else f"“{model.target.shown(model.classes[positive])}” rate"
 
     def words(text: str) -> Cell:
         return Cell(text, text.casefold())
@@ -70,7 +75,7 @@ def leaf_columns(model: Model) -> list[LeafColumn]:
     def interval(leaf: Node) -> Cell:
         if (found := leaf_rate(model, leaf.summary)) is None or found.high == inf:
             return ABSENT
-        ends = f"{amount(found.low)} to {amount(found.high)}" if positive is None else interval_text(found)
+        ends = f"{amount(found.low)} to {amount(found.high)}" if model.is_regression else interval_text(found)
         return Cell(ends, found.low)
 
     def lift(leaf: Node) -> Cell:
@@ -83,14 +88,14 @@ def leaf_columns(model: Model) -> list[LeafColumn]:
     def named_rule(leaf: Node) -> Cell:
         return words(f"{leaf.name}: {rule(model, leaf.id)}" if leaf.name else rule(model, leaf.id))
 
-    classes = positive is not None
+    classes = not model.is_regression
     columns = [
         LeafColumn("Leaf", lambda leaf: Cell(str(leaf.id), leaf.id), True),
         LeafColumn("Rule", named_rule, True),
         LeafColumn("Predicts", lambda leaf: words(prediction_text(model, leaf)), True) if classes else None,
         LeafColumn("Rows", lambda leaf: size(leaf.summary)),
         LeafColumn("Weighted share" if model.settings.weight else "Share", share),
-        LeafColumn(rate_name if classes else "Mean", lambda leaf: rate(leaf.summary)),
+        LeafColumn(rate_name(model) if classes else "Mean", lambda leaf: rate(leaf.summary)),
         LeafColumn("95% interval", interval),
         LeafColumn("Lift", lift) if classes else None,
     ]

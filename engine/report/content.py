@@ -11,19 +11,18 @@ from msgspec.structs import replace
 from engine.analysis import Analysis
 from engine.data.field import Field
 from engine.drawing.figures import marks
-from engine.drawing.options import DEFAULTS, PAGES, SMALLEST_POINTS, PageName, PictureOptions
-from engine.drawing.page import default_title, tree_picture
-from engine.drawing.pagination import MOST_LEAVES, tree_pages
-from engine.drawing.picture import Picture
+from engine.drawing.options import DEFAULTS, PAGES, PageName, PictureOptions
+from engine.drawing.page import default_title
+from engine.drawing.pagination import tree_pages
 from engine.explaining import captions, decisions
-from engine.export.pictures import smallest_points
 from engine.judging import sheets
 from engine.judging.charts import charts
 from engine.judging.judgement import Judgement, Rival, judge
-from engine.judging.leaves import leaf_columns, leaves_sheet
-from engine.judging.measures import ClassMeasures
+from engine.judging.leaves import RULE, WEAK, leaf_columns, leaves_sheet
 from engine.progress import Progress, part, silent
-from engine.report.blocks import Block, Figures, Heading, Paragraph, Report, Table, Tiles
+from engine.report import opening
+from engine.report.blocks import Block, Figures, Heading, Paragraph, Report, Table
+from engine.report.pdf import room_for_figure
 from engine.tree.model import Model
 from engine.tree.tree import Node
 from engine.wording import amount, conditions_text, counted, listed, percent
@@ -39,56 +38,30 @@ def report(analysis: Analysis, options: PictureOptions = DEFAULTS, progress: Pro
     """The options give the title, the paper and the look of the tree, which is always shown whole."""
     model = analysis.model
     paper: PageName = "letter" if options.page == "letter" else "a4"
-    judgement = judge(analysis, part(progress, 0, 0.5))
+    judgement, today = judge(analysis, part(progress, 0, 0.3)), date.today()
+    subtitle = "  ·  ".join(filter(None, [model.source, f"{today.day} {today:%B %Y}"]))
+    head = [*opening.summary(judgement), Heading("1  The tree")]
+    start = Report(options.title or default_title(model), subtitle, head, [], PAGES[paper])
     look = replace(options, branch=None, depth=None, one_page=False, transparent=False)
-    drawing, levels = _top_of_tree(model, replace(look, title="", page="wide-column"))
-    is_whole = levels == max(model.tree.depths.values())
-    appendix = (
-        []
-        if is_whole
-        else tree_pages(
-            model, replace(look, title="Appendix: the whole tree", page=paper), part(progress, 0.5, 1)
-        )
-    )
+    depth = max(model.tree.depths.values())
+    room = room_for_figure(start, Paragraph(opening.about_drawing(depth, has_appendix=True)))
+    drawing, levels = opening.top_of_tree(model, look, room)
+    whole = replace(look, title="Appendix: the whole tree", page=paper)
+    appendix = tree_pages(model, whole, part(progress, 0.3, 0.9)) if levels < depth else []
     blocks = [
-        *_summary(judgement),
-        Heading("1  Data and settings"),
-        *_data(analysis),
-        Heading("2  The tree"),
-        Paragraph(_about_drawing(levels, len(appendix))),
+        *head,
+        Paragraph(opening.about_drawing(levels, bool(appendix))),
         Figures([drawing]),
-        Heading("3  The rules"),
+        Heading("2  The rules"),
         *_rules(model),
-        Heading("4  How good is it?"),
+        Heading("3  How good is it?"),
         *_quality(judgement),
+        Heading("4  Data and settings"),
+        *_data(analysis),
         Heading("5  Decisions and their reasons"),
         *_decisions(model),
     ]
-    today = date.today()
-    subtitle = "  ·  ".join(filter(None, [model.source, f"{today.day} {today:%B %Y}"]))
-    return Report(options.title or default_title(model), subtitle, blocks, appendix, PAGES[paper])
-
-
-def _summary(judgement: Judgement) -> Iterator[Block]:
-    model, found = judgement.model, judgement.leading
-    basis = "test rows" if judgement.test else "building rows"
-    leaves = len(model.tree.leaves)
-    figures = [
-        (f"{model.tree.root.summary.rows:,}", model.counted_on.removeprefix("all ")),
-        (f"{leaves:,}", "leaf" if leaves == 1 else "leaves"),
-    ]
-    if isinstance(found, ClassMeasures):
-        figures += [(percent(found.accuracy.value), f"accuracy on {basis}")] if found.accuracy else []
-        figures += [(f"{found.curves.auc:.3f}", f"AUC on {basis}")] if found.curves else []
-    else:
-        figures.append((amount(found.rmse), f"RMSE on {basis}"))
-        figures += [] if found.r2 is None else [(f"{found.r2:.3f}", f"R² on {basis}")]
-    yield Paragraph(judgement.verdict, "lead")
-    doubts = captions.doubts(model)
-    yield from (Paragraph(doubt, "warning") for doubt in doubts)
-    if remarks := [remark for remark in judgement.remarks if remark not in doubts]:
-        yield Paragraph(" ".join(remarks), "muted")
-    yield Tiles(figures)
+    return dataclasses.replace(start, blocks=blocks, appendix=appendix)
 
 
 def _target(model: Model) -> str:
@@ -164,29 +137,6 @@ def _growth(model: Model) -> str:
     return f"{listed(parts)}." if parts else ""
 
 
-def _top_of_tree(model: Model, options: PictureOptions) -> tuple[Picture, int]:
-    """As many levels as stay readable within the text, and how many those are."""
-    drawing, levels = tree_picture(model, replace(options, depth=0)), 0
-    for depth in range(1, max(model.tree.depths.values()) + 1):
-        shown = replace(options, depth=depth)
-        is_small = sum(level <= depth for level in model.tree.depths.values()) <= 2 * MOST_LEAVES
-        if not is_small or smallest_points([deeper := tree_picture(model, shown)]) < SMALLEST_POINTS:
-            break
-        drawing, levels = deeper, depth
-    return drawing, levels
-
-
-def _about_drawing(levels: int, appendix_pages: int) -> str:
-    reading = (
-        "Start at node #1 and follow the branch that fits a row. The leaf where it ends gives its prediction."
-    )
-    if not appendix_pages:
-        return reading
-    shown = f"These are the first {levels} levels" if levels > 1 else "This is the top of the tree"
-    numbers = ", whose pages have their own numbers" if appendix_pages > 1 else ""
-    return f"{reading} {shown}. The whole tree is in the appendix{numbers}."
-
-
 def _rule_in_lines(model: Model, leaf: Node) -> str:
     tests = "\nand ".join(conditions_text(model.fields, model.tree.conditions(leaf.id))) or "All rows"
     return f"{leaf.name}:\n{tests}" if leaf.name else tests
@@ -198,13 +148,13 @@ def _rules(model: Model) -> Iterator[Block]:
         "follows that split's largest branch."
     )
     sheet = leaves_sheet(model)
-    figures = frozenset(at for at, column in enumerate(leaf_columns(model)) if at and not column.is_text)
+    figures = frozenset(at for at, column in enumerate(leaf_columns(model)) if not column.is_text)
     rows = [
-        (row[0], _rule_in_lines(model, leaf), *row[2:])
+        (*row[:RULE], _rule_in_lines(model, leaf), *row[RULE + 1 :])
         for leaf, row in zip(model.tree.leaves, sheet.rows, strict=True)
     ]
     yield Table(sheet.headings, rows, figures)
-    if any("⚠" in row[-1] for row in sheet.rows):
+    if any(row[-1].startswith(WEAK) for row in rows):
         yield Paragraph("⚠ marks a leaf that doesn't hold up on the test rows.", "muted")
 
 

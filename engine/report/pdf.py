@@ -1,6 +1,7 @@
 """The report as numbered pages with real text."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from engine.drawing.options import MM, PAGES
 from engine.drawing.palette import LIGHT
@@ -8,8 +9,8 @@ from engine.drawing.picture import Group, Picture, Rect, Shape, Text
 from engine.drawing.text import isolated
 from engine.drawing.wrapping import elided
 from engine.progress import Progress, silent
-from engine.report.blocks import Figures, Report, Table
-from engine.report.strips import Strip, strips, words
+from engine.report.blocks import Figures, Paragraph, Report, Table
+from engine.report.strips import ABOVE_FIGURE, Strip, strips, words
 
 WIDTH = PAGES["wide-column"].width
 TOP, BOTTOM = 17 * MM, 19 * MM
@@ -34,6 +35,13 @@ def pages(report: Report, progress: Progress = silent) -> list[Picture]:
         )
 
     return [*(page(number, shapes) for number, shapes in enumerate(filled, 1)), *report.appendix]
+
+
+def room_for_figure(start: Report, caption: Paragraph) -> float:
+    """The height of a figure that would end the first page, after the report so far and a caption."""
+    room = start.page.height - TOP - BOTTOM
+    used = _height([*_strips(replace(start, blocks=[*start.blocks, caption]), room, silent)])
+    return max(room - used - ABOVE_FIGURE - 1, room / 4)
 
 
 def _strips(report: Report, room: float, progress: Progress) -> Iterator[Strip]:

@@ -14,7 +14,7 @@ LEADING = 1.42
 CELL_SIZE, CELL_PAD = 11, 5
 LINES_TOGETHER = 20  # of a table's row; a longer one may go on over the page
 UNBROKEN_TABLE = 260  # a table no taller than this stays on one page
-TILE_HEIGHT, GAP = 62, 10
+TILE_HEIGHT, GAP, ABOVE_FIGURE = 62, 10, 14
 SHORT_COLUMN = 130  # a column no wider than this is never wrapped to make room for another
 LOOKS: dict[Look, tuple[int, str, bool]] = {
     "plain": (12, LIGHT.ink, False),
@@ -74,7 +74,7 @@ def strips(block: Block, width: float, tallest: float, introduces: bool) -> Iter
             scale = min(1.0, room / pictures[0].width, tallest / max(picture.height for picture in pictures))
             places = (0.0, width - pictures[-1].width * scale)
             shapes = (Group(each.shapes, x, 0, scale) for each, x in zip(pictures, places, strict=False))
-            yield Strip(tuple(shapes), scale * max(picture.height for picture in pictures), 14)
+            yield Strip(tuple(shapes), scale * max(picture.height for picture in pictures), ABOVE_FIGURE)
         case Table():
             yield from _table(block, width)
 
@@ -89,7 +89,7 @@ def _tiles(figures: Sequence[tuple[str, str]], width: float) -> Strip:
         )
         for figure, name in figures
     )
-    return Strip(tuple(Group(tile, at * (each + GAP)) for at, tile in enumerate(tiles)), TILE_HEIGHT, 16)
+    return Strip(tuple(Group(tile, at * (each + GAP)) for at, tile in enumerate(tiles)), TILE_HEIGHT + 6, 16)
 
 
 def _widths(table: Table, width: float) -> list[float]:

@@ -7,16 +7,19 @@ from msgspec.structs import replace
 
 from engine import edits
 from engine.analysis import Analysis, start
+from engine.automatic import auto_grow
 from engine.data.read import read_table
 from engine.data.recipe import Recipe, RowFilter
 from engine.data.table import Column, Table
+from engine.drawing.options import PictureOptions
 from engine.drawing.painter import text_width
 from engine.drawing.picture import texts
 from engine.export import rules
+from engine.export.pictures import smallest_points
 from engine.judging.checking import uncover
 from engine.report import html, pdf
 from engine.report.content import report
-from engine.splits.settings import HoldShare, Settings
+from engine.splits.settings import HoldShare, Limits, Settings
 from engine.splits.split import RangeSplit
 from tests import awkward
 from tests.tables import penguins, split, table_of
@@ -118,3 +121,24 @@ def test_no_text_overlaps_or_leaves_the_page_and_a_large_tree_gets_an_appendix(t
             assert 50 < y < sheet.height - 30, text
             spans.append((round(y), x, x + width * frame.scale))
         assert all(a[0] != b[0] or a[2] <= b[1] + 0.5 for a, b in pairwise(sorted(spans)))
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("depth", [1, 3, 6])
+def test_the_tree_fills_the_first_page_beneath_the_verdict(paper, depth):
+    limits = Limits(max_depth=depth, min_leaf_share=0, prune=False)
+    analysis = uncover(auto_grow(penguins("sex", holdout=HoldShare()), 1, limits).analysis).analysis
+    first = pdf.pages(report(analysis, PictureOptions(page=paper)))[0]
+    shown = [(text.text, frame.point(text.x, text.y)[1]) for text, frame in texts(first.shapes)]
+    assert {"#1", "#2", "#3"} <= {words for words, _ in shown}
+    assert max(y for _, y in shown if y < first.height - pdf.BOTTOM) > 0.75 * first.height
+    assert smallest_points([first]) >= 7
+
+
+def test_it_opens_with_the_leaves_that_stand_out_and_passes_over_a_lucky_one():
+    table = table_of(x=[*range(81)], y=["yes"] + ["no"] * 40 + ["no", "yes", "yes", "yes"] * 10)
+    analysis = split(start(table, Settings(target="y")), 1, RangeSplit(column="x", cuts=(0, 40)))
+    opening = page(analysis).split("<h2")[0]
+    assert "High “yes” rate</th><td>Leaf 4: 75.0% in 40 rows.<br>x &gt; 40<" in opening
+    assert "Leaf 3: 0% in 40 rows." in opening
+    assert "High" not in page(start(table, Settings(target="y"))).split("<h2")[0]
