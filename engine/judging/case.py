@@ -35,9 +35,11 @@ def asking_order(model: Model) -> list[str]:
 
 
 def named_values(model: Model, name: str) -> list[str]:
+    if not (values := model.fields[name].values):
+        return []
     splits = (node.split for node in model.tree if isinstance(node.split, GroupSplit))
-    named = {value for split in splits if split.column == name for group in split.groups for value in group}
-    return [value for value in model.fields[name].values if value in named]
+    named = set[str]().union(*(group for split in splits if split.column == name for group in split.groups))
+    return [value for value in values if value in named]
 
 
 def _column(field: Field, answer: Answer) -> Column:

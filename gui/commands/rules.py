@@ -1,5 +1,6 @@
 """The Export menu's report, workbook and rules."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from gui.kit import prompts
 if TYPE_CHECKING:
     from gui.workbench import Workbench
 
+LETTERS = {".pdf": "R", ".html": "a", ".xlsx": "x", ".txt": "u", ".sql": "Q", ".pmml": "M", ".dot": "h"}
 CHECK, LEAVE_COVERED = "Check my tree first", "Leave them covered"
 COVERED = (
     "The test rows are still covered, so the report can't say how the tree does on rows that it never saw. "
@@ -51,17 +53,21 @@ def export_report(bench: "Workbench", kind: Format) -> None:
     write_once_settled()
 
 
+def _command(name: str, kind: Format, run: Callable[["Workbench"], None], place: int) -> Command:
+    letter = LETTERS[kind.suffix]
+    return Command(name, f"{kind.title.replace(letter, f'&{letter}', 1)}…", run, "Export", place)
+
+
 COMMANDS = (
     *(
-        Command(f"report_{kind.name}", f"{kind.title}…", partial(export_report, kind=kind), "Export", place)
+        _command(f"report_{kind.name}", kind, partial(export_report, kind=kind), place)
         for place, kind in enumerate(REPORTS, 20)
     ),
     *(
-        Command(
+        _command(
             f"export_{kind.name}",
-            f"{kind.title}…",
+            kind,
             export_sql if kind is SQL else partial(export_rules, kind=kind),
-            "Export",
             place,
         )
         for place, kind in enumerate(RULES, 30)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 TITLE = "Try a case"
 UNANSWERED = ""
+ASKED_AT_ONCE = 10  # columns; the others join the form when a case's path needs them
 
 
 class Question(QWidget):
@@ -76,18 +77,24 @@ class Case(Drawer):
     def refresh(self) -> None:
         """What was typed stays through edits of the tree."""
         model, before = self.workspace.model, self._questions
-        wanted = {name: (model.fields[name], named_values(model, name)) for name in asking_order(model)}
+        order = asking_order(model)
+        names = [name for at, name in enumerate(order) if at < ASKED_AT_ONCE or name in before]
+        wanted = {name: (model.fields[name], named_values(model, name)) for name in names}
         if wanted != {name: (each.field, each.values) for name, each in before.items()} or not wanted:
-            self._questions, grid = {}, QGridLayout()
-            for line, (name, (field, values)) in enumerate(wanted.items()):
+            self._questions, self._grid = {}, QGridLayout()
+            self._grid.setContentsMargins(0, 0, 6, 0)
+            self._grid.setColumnStretch(1, 1)
+            for name, (field, values) in wanted.items():
                 is_kept = name in before and (before[name].field, before[name].values) == (field, values)
-                each = self._questions[name] = before[name] if is_kept else Question(field, values, self._try)
-                grid.addWidget(each.caption, line, 0)
-                grid.addWidget(each, line, 1)
-            grid.setContentsMargins(0, 0, 6, 0)
-            grid.setColumnStretch(1, 1)
-            self._form.setWidget(panel(column(grid, STRETCH)))
+                self._add(before[name] if is_kept else Question(field, values, self._try))
+            self._form.setWidget(panel(column(self._grid, STRETCH)))
         self._try()
+
+    def _add(self, question: Question) -> None:
+        line = len(self._questions)
+        self._questions[question.field.name] = question
+        self._grid.addWidget(question.caption, line, 0)
+        self._grid.addWidget(question, line, 1)
 
     def begin(self) -> None:
         next(iter(self._questions.values()), self).setFocus()
@@ -113,11 +120,17 @@ class Case(Drawer):
         )
 
     def _present(self, found: Outcome, problems: list[str]) -> None:
+        model = self.workspace.model
+        if found.asks and found.asks not in self._questions:
+            last = [*self._questions.values()][-1]
+            self._add(added := Question(model.fields[found.asks], named_values(model, found.asks), self._try))
+            self.setTabOrder(last, added)
         self._answer.say(found.answer)
         self._reason.say(found.reason)
         self._problem.say("\n".join([*problems, *found.cautions]))
         for name, question in self._questions.items():
-            question.caption.setStyleSheet("font-weight: 600" if name == found.asks else "")
+            if (style := "font-weight: 600" if name == found.asks else "") != question.caption.styleSheet():
+                question.caption.setStyleSheet(style)
         self.workspace.light(frozenset(found.path))
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -71,6 +71,7 @@ class Quality(Drawer):
             button("Copy", self._copy, "link", "Copy this chart as a picture"),
             button("Save…", self._save, "link", "Save this chart as PNG, SVG or PDF"),
             STRETCH,
+            action_button(self.bench.action("report_pdf"), "Report…", "link"),
             spacing=0,
         )
         chart = row(self._chart, tools, spacing=0)

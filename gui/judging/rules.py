@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from engine.explaining.captions import rows_counted
 from engine.export.sheet import clipboard_text
-from engine.judging.leaves import WEAK, LeafColumn, leaf_columns
+from engine.judging.leaves import RULE, WEAK, LeafColumn, leaf_columns
 from gui.drawers import Drawer
 from gui.exporting.sending import report_done
 from gui.judging.interest import InterestChooser
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 TITLE = "Rules"
 STYLE = "* { font-size: 12px; } QHeaderView::section { padding: 3px; }"
 WEAK_MEANING = "The test rows fall short of this leaf's figures by more than chance explains."
-RULE, LEAST_RULE_WIDTH, MEASURED_ROWS = 1, 220, 40
+LEAST_RULE_WIDTH, MEASURED_ROWS = 220, 40
 
 
 class Leaves(NodeCells):
@@ -89,8 +89,7 @@ class Rules(Drawer):
         self._view.follow_selection()
 
     def _fit_columns(self) -> None:
-        """The rule gets whatever width the figures leave."""
-        view, leaves, used = self._view, self._leaves, 0
+        view, leaves = self._view, self._leaves
         font = view.font()
         font.setPixelSize(12)
         lines, metrics = range(min(len(leaves.nodes), MEASURED_ROWS)), QFontMetrics(font)
@@ -98,7 +97,12 @@ class Rules(Drawer):
             if place != RULE:
                 texts = [leaves.heads[place].title, *(leaves.text(line, place) for line in lines)]
                 view.setColumnWidth(place, min(150, max(map(metrics.horizontalAdvance, texts)) + 12))
-                used += view.columnWidth(place)
+        self._fit_rule()
+
+    def _fit_rule(self) -> None:
+        """The rule gets whatever width the figures leave."""
+        view = self._view
+        used = view.horizontalHeader().length() - view.columnWidth(RULE)
         view.setColumnWidth(RULE, max(LEAST_RULE_WIDTH, view.viewport().width() - used))
         self._fit_rows()
 
@@ -112,7 +116,7 @@ class Rules(Drawer):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._fit_columns()
+            self._fit_rule()
         return False
 
     def _copy(self) -> None:

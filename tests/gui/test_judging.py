@@ -2,11 +2,13 @@ import pytest
 from openpyxl import Workbook
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QLineEdit
 
-from engine.analysis import Analysis
+from engine.analysis import Analysis, start
 from engine.explaining.captions import doubts
-from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues
-from tests.tables import PENGUINS, penguins, split
+from engine.splits.settings import HoldAfter, HoldFile, HoldShare, HoldValues, Settings
+from engine.splits.split import RangeSplit
+from tests.tables import PENGUINS, penguins, split, table_of
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -214,3 +216,27 @@ def test_apply_offers_the_other_sheets(user, tmp_path):
     user.settle()
     assert user.find("Predictions").text() == "1 row. The tree predicts “Gentoo” for 1."
     user.click("Cancel")
+
+
+def test_a_case_asks_for_a_deep_column_only_when_its_path_needs_it(user):
+    columns = {f"x{at}": [float(row == at) for row in range(14)] for at in range(12)}
+    analysis = start(table_of(**columns, y=["a"] * 12 + ["b"] * 2), Settings(target="y"))
+    for at, name in enumerate(columns):
+        analysis = split(analysis, 2 * at or 1, RangeSplit(column=name, cuts=(0.5,)))
+    user.show(Analysis(analysis.model))
+    user.trigger("try_case")
+    assert len(user.bench.drawers.findChildren(QLineEdit)) < len(columns)
+    for name in columns:
+        assert user.find(name).hasFocus()
+        user.type(name, "0")
+        user.press(Qt.Key.Key_Tab)
+        user.press(Qt.Key.Key_Tab)
+    assert user.find("Answer").text() == "y: b"
+
+
+def test_the_verdict_leads_to_the_report(user, tmp_path):
+    user.show(split(penguins(), 1))
+    user.click("How good is it?")
+    user.will_choose(path := tmp_path / "report.pdf")
+    user.click("Report", user.bench.drawers)
+    assert path.read_bytes().startswith(b"%PDF")

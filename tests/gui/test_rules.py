@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 
 from engine.export.formats import REPORTS, RULES, SQL
 from engine.splits.settings import HoldShare
@@ -12,10 +13,20 @@ from tests.tables import penguins, split
 def test_the_export_menu_writes_each_format(user, tmp_path, kind):
     user.show(split(penguins(), 1))
     user.will_choose(tmp_path / "out")
-    [action] = [each for each in user.window.menus["Export"].actions() if each.text() == f"{kind.title}…"]
+    [action] = [
+        each for each in user.window.menus["Export"].actions() if each.iconText().startswith(kind.title)
+    ]
     user.trigger(action.objectName())
     assert (tmp_path / f"out{kind.suffix}").stat().st_size > 300
     assert user.window.statusBar().currentMessage() == f"Saved “out{kind.suffix}”"
+
+
+def test_each_rule_and_report_has_a_letter_of_its_own_in_the_export_menu(user):
+    actions = user.window.menus["Export"].actions()
+    letters = [QKeySequence.mnemonic(each.text()).toString() for each in actions]
+    for kind in (*REPORTS, *RULES):
+        [own] = [letters[at] for at, each in enumerate(actions) if each.iconText().startswith(kind.title)]
+        assert own and letters.count(own) == 1
 
 
 def test_sql_asks_for_the_database_and_table_and_remembers_them(user, tmp_path):
