@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
-from engine.data.categories import categories, looked_up
+from engine.data.categories import categories, value_labels
 from engine.data.conventions import Evidence, as_choice, convention, evidence_of
 from engine.data.field import Field
 from engine.data.grid import Floats, Texts, matches
@@ -98,8 +98,7 @@ def _column(draft: Draft, evidence: Evidence, recipe: Recipe) -> Column:
 
     like, named = draft.like, choices.value_labels  # a number's values get their names if they become classes
     if named and "values" in details:
-        labels = looked_up(details["values"], named, choices.keep_case)
-        named = {value: label for value, label in zip(details["values"], labels, strict=True) if label}
+        named = value_labels(details["values"], named, choices.keep_case)
     field = Field(
         name=draft.name,
         declared=like.declared if like else recipe.choices(draft.name).kind is not None,

@@ -110,3 +110,14 @@ def passing(column: Texts, test: Callable[[Texts], Any]) -> Mask:
     if len(column.dictionary) > len(column):
         return mask(test(plain(column)))
     return np.asarray(mask(test(column.dictionary)).take(column.indices.to_numpy()))
+
+
+def matching(columns: Sequence[Texts], pattern: str) -> Mask:
+    """The rows in which any of a grid's columns matches, once trimmed. Arrow compiles a pattern for each
+    call, which can take longer than a column does, so one call serves them all."""
+    texts = pa.concat_arrays([getattr(column, "dictionary", column) for column in columns])
+    found = texts.filter(pc.match_substring_regex(trimmed(texts), pattern)).unique()
+    rows = np.zeros(len(columns[0]), dtype=bool)
+    for column in columns if len(found) else ():
+        rows |= passing(column, lambda cells: pc.is_in(cells, found))
+    return rows

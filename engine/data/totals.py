@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
-from engine.data.grid import Floats, Grid, Mask, passing, picked, plain, trimmed
+from engine.data.grid import Floats, Grid, Mask, matching, passing, picked, plain, trimmed
 from engine.data.numbers import read_numbers
 from engine.data.rows import Head, Look
 from engine.data.table import Rows
@@ -41,13 +41,13 @@ def is_closing_total(grid: Grid, head: Head, look: Look, index: int, above: Rows
 
 def subtotals(grid: Grid, head: Head, rows: Rows) -> tuple[Rows, Rows]:
     """The rows that prove to be sums, wherever they stand; and a few that are only labelled so."""
-    labelled = np.zeros(len(rows), dtype=bool)
+    places = {*np.flatnonzero(~head.typed).tolist(), int(head.usual.argmax())}
+    labels = [picked(grid.columns[place], rows) for place in places]
+    labelled = matching(labels, rf"(?i)^{SUM}(?:\PL|$)|\s{SUM}\PL*$")  # Excel writes North Total
     unlabelled = np.full(len(rows), (head.usual & ~head.typed).any())
-    pattern = rf"(?i)^{SUM}(?:\PL|$)|\s{SUM}\PL*$"  # Excel writes North Total
-    for place in {*np.flatnonzero(~head.typed).tolist(), int(head.usual.argmax())}:
-        cells = picked(grid.columns[place], rows)
-        labelled |= passing(cells, lambda texts: pc.match_substring_regex(trimmed(texts), pattern))
-        unlabelled &= passing(cells, lambda texts: pc.equal(trimmed(texts), ""))
+    for cells in labels:
+        if unlabelled.any():
+            unlabelled &= passing(cells, lambda texts: pc.equal(trimmed(texts), ""))
     if (proven := _proven(grid, head, rows, labelled, any_column=True)).any():
         return rows[proven], rows[labelled & ~proven]
     proven = _proven(grid, head, rows, unlabelled, any_column=False)

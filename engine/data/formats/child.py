@@ -1,32 +1,34 @@
-"""A process for library calls that would harm the window: one can abort, another holds Python's lock."""
+"""A process for library calls that would harm the window: they can abort, or they hold Python's lock."""
 
 import json
 import os
 import pickle
 import sys
-from importlib import import_module
+from collections.abc import Callable
+from pkgutil import resolve_name
+from types import GeneratorType
 
 from engine.errors import UserError
 
 FLAG = "--read-in-child"
 
 
-def command(module: str, *words: str | None) -> list[str]:
-    """What starts a child that sends the `messages(*words)` of a module in this folder."""
+def command(function: Callable[..., object], *words: str | None) -> list[str]:
+    """What starts a child that calls `function`, and sends what that returns or yields."""
     # A bundle has no Python to start, so it starts itself.
     program = [] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
-    return [sys.executable, *program, FLAG, module, json.dumps(words)]
+    return [sys.executable, *program, FLAG, f"{function.__module__}:{function.__name__}", json.dumps(words)]
 
 
 def read_if_asked() -> None:
     """If `command` started this process, write the messages to the parent and exit."""
     if sys.argv[1:2] != [FLAG]:
         return
-    messages = import_module(f"{__package__}.{sys.argv[2]}").messages
     with open(1, "wb") as pipe:  # a windowed program may have no sys.stdout
         try:
-            for message in messages(*json.loads(sys.argv[3])):
-                pickle.dump(message, pipe)
+            result = resolve_name(sys.argv[2])(*json.loads(sys.argv[3]))
+            for message in result if isinstance(result, GeneratorType) else [result]:
+                pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
         except (UserError, OSError, MemoryError) as error:
             pickle.dump(error, pipe)
     os._exit(0)

@@ -48,15 +48,15 @@ def _is_plain(column: Any) -> bool:
     return not pa.types.is_nested(column.type)
 
 
-def read_statistics(path: Path, extension: str) -> Grid:
+def read_statistics(path: str, extension: str) -> Grid:
     """`extension` names the format: sav, dta, sas7bdat or xport."""
     import pyreadstat
 
     read = getattr(pyreadstat, f"read_{extension}")
     try:
-        about = read(str(path), metadataonly=True)[1]
+        about = read(path, metadataonly=True)[1]
         check_size(about.number_rows or 0, about.number_columns)
-        frame, about = read(str(path), **({"user_missing": True} if extension == "sav" else {}))
+        frame, about = read(path, **({"user_missing": True} if extension == "sav" else {}))
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
         raise UserError("It is a damaged SPSS, Stata or SAS file. Save it again, or as CSV.") from None
     columns, presets, labelled = [], {}, 0

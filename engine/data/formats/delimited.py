@@ -16,10 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from engine.data.formats.child import command
 from engine.data.formats.detection import encoding_of
 from engine.data.formats.limits import check_size, long_row
-from engine.data.formats.waiting import awaited, from_child
+from engine.data.formats.waiting import awaited, called_apart
 from engine.data.grid import Grid, Source, Texts, grid_of, passing
 from engine.data.recipe import Recipe
 from engine.errors import UserError
@@ -28,7 +27,7 @@ from engine.progress import Progress, part
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 BLOCK = 1 << 20
 SNIFFED = 1 << 14
-LARGE = 1 << 23  # bytes; chardet holds Python's lock, and so the window, for longer the more there are
+SPEED = 3e8  # bytes a second, for detecting the encoding and for parsing alike
 NOT_TEXT = "It is not a table, or it is damaged. Save it again as CSV or as an Excel workbook."
 
 
@@ -61,7 +60,7 @@ def read_delimited(content: Path | str, recipe: Recipe, progress: Progress, usua
 
     options = dialect | {"encoding": encoding, "encoding_errors": "replace" if is_guess else "strict"}
     columns = awaited(
-        lambda: _columns(content, widest, options), part(progress, 0.3, 0.8), outline.size / 3e8
+        lambda: _columns(content, widest, options), part(progress, 0.3, 0.8), outline.size / SPEED
     )
     source = Source(
         separator=dialect["delimiter"],
@@ -102,10 +101,7 @@ def _outline(file: BinaryIO, progress: Progress) -> _Outline:
 
 
 def _encoding(path: Path, code_page: str, progress: Progress) -> str:
-    if (size := path.stat().st_size) > LARGE:
-        found = from_child(command("detection", str(path), code_page), next, progress, size / 3e8)
-    else:
-        found = encoding_of(path, code_page)
+    found = called_apart(encoding_of, (str(path), code_page), progress, path.stat().st_size / SPEED)
     if found is None:
         raise UserError(NOT_TEXT)
     return found

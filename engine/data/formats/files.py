@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.data.formats.waiting import awaited
+from engine.data.formats.waiting import awaited, called_apart
 from engine.data.grid import Grid
 from engine.data.recipe import Recipe
 from engine.errors import UserError
@@ -46,10 +46,10 @@ def read_grid(path: Path, recipe: Recipe, progress: Progress, usual: Recipe) -> 
     if family or start.startswith(b"PAR1\x15"):
         from engine.data.formats.datasets import read_parquet, read_statistics
 
-        seconds = path.stat().st_size / 3e7
-        return awaited(
-            lambda: read_statistics(path, family) if family else read_parquet(path), progress, seconds
-        )
+        seconds = path.stat().st_size / 2e7
+        if family:
+            return called_apart(read_statistics, (str(path), family), progress, seconds)
+        return awaited(lambda: read_parquet(path), progress, seconds)
     from engine.data.formats.delimited import read_delimited
 
     return read_delimited(path, recipe, progress, usual)

@@ -26,7 +26,7 @@ BATCH = 100_000  # cells
 DAMAGED = "It is damaged, or it is not a workbook. Save it again from Excel."
 
 
-def messages(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
+def sheet_messages(path: str, wanted: str | None, usual: str | None) -> Iterator[Any]:
     """What the sheet is, then batches of joined columns, then None."""
     if sys.platform == "linux":
         import resource

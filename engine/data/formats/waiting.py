@@ -10,11 +10,13 @@ from tempfile import TemporaryFile
 from time import monotonic
 from typing import Any, TypeVar
 
+from engine.data.formats.child import command
 from engine.errors import UserError
 from engine.progress import Progress
 
 Result = TypeVar("Result")
 
+UNNOTICED = 0.04  # seconds for which a call may hold Python's lock
 STOPPED = "The part of GiniTree that reads it stopped early. Try again, or save it in another format."
 
 
@@ -30,14 +32,27 @@ def awaited(work: Callable[[], Result], progress: Progress, seconds: float) -> R
     return future.result()
 
 
-def from_child(
-    command: list[str], read: Callable[[Iterator[Any]], Result], progress: Progress, seconds: float
+def called_apart(
+    function: Callable[..., Result], words: tuple[str, ...], progress: Progress, seconds: float
 ) -> Result:
-    """Start a `child.command`, and `read` its messages. An error among them is raised."""
+    """For a call that holds Python's lock, and so the window: it runs in a child, unless it is brief."""
+    if seconds < UNNOTICED:
+        return function(*words)
+    return from_child(function, words, next, progress, seconds)
+
+
+def from_child(
+    function: Callable[..., object],
+    words: tuple[str | None, ...],
+    read: Callable[[Iterator[Any]], Result],
+    progress: Progress,
+    seconds: float,
+) -> Result:
+    """Call `function` in a child process, and `read` what it sends. An error of its own is raised here."""
     with (
         TemporaryFile() as complaints,
         subprocess.Popen(
-            command,
+            command(function, *words),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=complaints,

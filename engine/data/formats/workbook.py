@@ -7,9 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.formats.child import command
 from engine.data.formats.limits import FAR_CELL
-from engine.data.formats.sheets import END_OF_CELL
+from engine.data.formats.sheets import END_OF_CELL, sheet_messages
 from engine.data.formats.waiting import from_child
 from engine.data.grid import Grid, Source, grid_of
 from engine.data.recipe import Recipe
@@ -20,9 +19,9 @@ from engine.wording import counted
 
 
 def read_workbook(path: Path, recipe: Recipe, progress: Progress, usual: Recipe) -> Grid:
-    reader = command("sheets", str(path), recipe.sheet, usual.sheet)
+    words = str(path), recipe.sheet, usual.sheet
     try:
-        return from_child(reader, _grid, progress, path.stat().st_size / 5e6)
+        return from_child(sheet_messages, words, _grid, progress, path.stat().st_size / 5e6)
     except MemoryError:
         raise UserError(FAR_CELL) from None
 

@@ -12,8 +12,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from engine.data.formats import delimited, limits
-from engine.data.formats import workbook as workbook_reader
+from engine.data.formats import limits, waiting
 from engine.data.read import read_pasted, read_table
 from engine.data.recipe import Recipe
 from engine.errors import Cancelled, UserError
@@ -38,8 +37,9 @@ def test_one_accent_at_the_very_end_of_a_long_file(write, encoding):
 
 @pytest.fixture
 def every_file_is_large(monkeypatch):
-    monkeypatch.setattr(delimited, "LARGE", 0)
-    monkeypatch.setattr(delimited, "encoding_of", lambda *_: pytest.fail("This would freeze the window."))
+    monkeypatch.setattr(waiting, "UNNOTICED", 0)
+    for call in ("chardet.detect", "pyreadstat.read_sav"):
+        monkeypatch.setattr(call, lambda *_, **__: pytest.fail("This would freeze the window."))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
@@ -195,12 +195,9 @@ def test_a_script_with_no_main_guard_can_open_a_workbook(workbook, write):
 @pytest.mark.parametrize("program", ["engine.cli", "gui.app"])
 def test_a_bundle_reads_by_starting_itself(workbook, write, every_file_is_large, monkeypatch, program):
     start = f"import sys; sys.stdout = None; from {program} import main; main()"
-    usual = workbook_reader.command
+    usual = waiting.command
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    for reader in (workbook_reader, delimited):
-        monkeypatch.setattr(
-            reader, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]]
-        )
+    monkeypatch.setattr(waiting, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]])
     assert len(read_table(workbook(data=[["a", "b"], [1, 2]]))) == len(read_table(write("a,b\n1,2"))) == 1
 
 
@@ -210,7 +207,7 @@ def test_a_bundle_reads_by_starting_itself(workbook, write, every_file_is_large,
 )
 def test_only_a_lack_of_memory_is_blamed_on_a_stray_cell(workbook, monkeypatch, last_words, cause):
     failing = [sys.executable, "-c", f"raise SystemExit({last_words!r})"]
-    monkeypatch.setattr(workbook_reader, "command", lambda *words: failing)
+    monkeypatch.setattr(waiting, "command", lambda *words: failing)
     with pytest.raises(UserError, match=cause):
         read_table(workbook(data=[["a", "b"], [1, 2]]))
 
@@ -267,6 +264,14 @@ def test_spss_labels_and_missing_codes(tmp_path, texts):
     assert texts(table) == {"pain": ["mild", "none", "", "bad"], "age": ["30", "", "41", "90"]}
     assert (table["pain"].field.values, table["pain"].field.ordered) == (("none", "mild", "bad"), True)
     assert table["age"].field.title == "Age in years"
+
+
+def test_a_large_spss_file_is_read_in_another_process(tmp_path, write, texts, every_file_is_large):
+    labels = {"pain": {1: "none", 2: "mild"}}
+    pyreadstat.write_sav(pd.DataFrame({"pain": [2.0, 1]}), tmp_path / "t.sav", variable_value_labels=labels)
+    assert texts(read_table(tmp_path / "t.sav")) == {"pain": ["mild", "none"]}
+    with pytest.raises(UserError, match="damaged"):
+        read_table(write(b"$FL2" + bytes(99)))
 
 
 @pytest.mark.parametrize("extension", ["dta", "xport"])
