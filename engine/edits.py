@@ -36,6 +36,18 @@ def trial(analysis: Analysis, node_id: int, split: Split) -> Trial:
     return try_split(analysis.sample, analysis.rows(node_id), analysis.tree[node_id].summary, split)
 
 
+def ranks_alike(old: Analysis, new: Analysis, node_id: int) -> bool:
+    """Whether a node holds the same rows in both, and they are searched in the same way."""
+    if not (old.data and new.data and node_id in old.tree and node_id in new.tree):
+        return False
+    return (
+        old.table is new.table
+        and replace(old.settings, limits=new.settings.limits) == new.settings
+        and old.tree.path(node_id) == new.tree.path(node_id)
+        and (old.data is new.data or np.array_equal(old.data.rows, new.data.rows))
+    )
+
+
 def _same_rule(first: Split, second: Split) -> bool:
     return replace(first, unseen=0, names=()) == replace(second, unseen=0, names=())
 

@@ -43,7 +43,7 @@ class Workspace(QObject):
     """When any signal is sent, all the state already agrees: a ranking is always the selected node's."""
 
     opened = Signal()  # another tree altogether; `changed` follows
-    changed = Signal()  # the analysis; `selection_changed` follows
+    changed = Signal()  # the analysis; `selection_changed` follows, unless the node's question stands
     selection_changed = Signal()  # `ranking_changed` and `preview_changed` follow
     ranking_changed = Signal()
     proposal_changed = Signal()  # ahead of a preview that is slow to come
@@ -124,6 +124,11 @@ class Workspace(QObject):
 
         self.jobs.run("edit", work_and_rehearse, partial(self.commit, text), title, patience=PATIENCE)
 
+    def edit_node(self, text: str, work: Callable[[Analysis, int], Edited]) -> None:
+        """Even a small change to the selected node may mean counting the test rows again."""
+        node_id = self.selected
+        self.edit(text, lambda analysis, _: work(analysis, node_id))
+
     def accept(self, reason: str = "") -> None:
         """Make the proposed split, whether it is the suggestion or an override."""
         if not (self.can_accept and self.proposal and self.ranking):
@@ -181,14 +186,14 @@ class Workspace(QObject):
             self.view = view
             self.view_changed.emit()
 
-    def rank_node(self) -> None:
+    def rank_node(self, known: Ranking | None = None) -> None:
         """The first proposal is the node's own split, or else the suggestion."""
         if not self.has_table:
             return
         analysis, node = self.analysis, self.node
 
         def work(progress: Progress) -> tuple[Ranking, Trial | None]:
-            ranking = rank(analysis.sample, analysis.rows(node.id), progress)
+            ranking = known or rank(analysis.sample, analysis.rows(node.id), progress)
             suggested = ranking.suggestion.split if ranking.suggestion and not node.kept else None
             split = node.split or suggested
             return ranking, edits.trial(analysis, node.id, split) if split else None
@@ -196,25 +201,35 @@ class Workspace(QObject):
         self.jobs.run("ranking", work, self._show_ranking, "Ranking the attributes", patience=PATIENCE)
 
     def _show(self, analysis: Analysis, selected: int, is_new: bool = False) -> None:
-        self._analysis = self._sightings.marked(analysis)
-        self.selected = selected if selected in analysis.tree else ROOT
+        """A change that leaves the selected node's question as it was keeps the user's draft."""
+        selected = selected if selected in analysis.tree else ROOT
+        stays = not is_new and selected == self.selected
+        is_alike = stays and edits.ranks_alike(self.analysis, analysis, selected)
+        node, known = analysis.tree[selected], self.ranking if is_alike else None
+        keeps_draft = is_alike and (node.split, node.kept) == (self.node.split, self.node.kept)
+        self._analysis, self.selected = self._sightings.marked(analysis), selected
         self.lit, self.shown_instead = frozenset(), None
+        if keeps_draft:
+            self.jobs.cancel("edit")
+            self.changed.emit()
+            self.overlay_changed.emit()
+            return
         self._forget_node("edit")
         if is_new:
             self.opened.emit()
         self.changed.emit()
-        self._announce_selection()
+        self._announce_selection(known)
 
     def _forget_node(self, *lanes: str) -> None:
         self.ranking = self.proposal = self.preview = None
         self.is_withheld = False
         self.jobs.cancel("ranking", "preview", *lanes)
 
-    def _announce_selection(self) -> None:
+    def _announce_selection(self, known: Ranking | None = None) -> None:
         self.selection_changed.emit()
         self.ranking_changed.emit()
         self.preview_changed.emit()
-        self.rank_node()
+        self.rank_node(known)
 
     def _show_ranking(self, result: tuple[Ranking, Trial | None]) -> None:
         self.ranking, self.preview = result

@@ -1,31 +1,17 @@
 """The commands that build a tree by hand."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
 from engine import edits
 from gui.actions import Command, can_edit, has_table
+from gui.kit.enter import EnterGuard
 from gui.kit.widgets import plain_caption
-from gui.panels.enter import EnterGuard
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
-
-
-def keep_as_leaf(bench: "Workbench") -> None:
-    workspace = bench.workspace
-    workspace.commit("keep as leaf", edits.keep_as_leaf(workspace.analysis, workspace.selected))
-
-
-def remove_split(bench: "Workbench") -> None:
-    workspace = bench.workspace
-    workspace.commit("remove split", edits.remove_split(workspace.analysis, workspace.selected))
-
-
-def reopen_leaf(bench: "Workbench") -> None:
-    workspace = bench.workspace
-    workspace.commit("reopen leaf", edits.annotate(workspace.analysis, workspace.selected, kept=False))
 
 
 def install(bench: "Workbench") -> None:
@@ -82,7 +68,7 @@ COMMANDS = (
     Command(
         "keep_as_leaf",
         "&Keep as leaf",
-        keep_as_leaf,
+        lambda bench: bench.workspace.edit_node("keep as leaf", edits.keep_as_leaf),
         "Tree",
         2,
         lambda bench: can_edit(bench) and not bench.workspace.node.kept,
@@ -92,7 +78,7 @@ COMMANDS = (
     Command(
         "remove_split",
         "&Remove split",
-        remove_split,
+        lambda bench: bench.workspace.edit_node("remove split", edits.remove_split),
         "Tree",
         3,
         lambda bench: can_edit(bench) and bench.workspace.node.split is not None,
@@ -102,7 +88,7 @@ COMMANDS = (
     Command(
         "reopen_leaf",
         "Re&open leaf",
-        reopen_leaf,
+        lambda bench: bench.workspace.edit_node("reopen leaf", partial(edits.annotate, kept=False)),
         "Tree",
         4,
         lambda bench: can_edit(bench) and bench.workspace.node.kept,

@@ -1,5 +1,6 @@
 """A node's name and note, and a leaf's label."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
@@ -39,6 +40,5 @@ class NodeDialog(FormDialog):
             "label": self._label.currentData() if self._label else None,
         }
         if any(getattr(self._node, name) != value for name, value in changes.items()):
-            edited = edits.annotate(self._workspace.analysis, self._node.id, **changes)
-            self._workspace.commit(f"details of node {self._node.id}", edited)
+            self._workspace.edit_node(f"details of node {self._node.id}", partial(edits.annotate, **changes))
         self.accept()

@@ -26,6 +26,7 @@ ROW_HEIGHT = 27
 NAMES_MEASURED = 30
 NARROWEST_NAME, NARROWEST_SPLIT = 110, 72
 STAR = "★"
+NO_RANKING = Ranking()
 MEANINGS: dict[Measure, str] = {
     "gini": "How mixed the branches would be, with larger branches counting for more. Lower is better.",
     "entropy": "How mixed the branches would be, in bits, with larger ones counting more. Lower is better.",
@@ -75,14 +76,14 @@ class CandidateCells(DrawnCells):
     def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
         super().__init__()
         self._workspace, self._adviser = workspace, adviser
-        self.ranking = Ranking()
+        self.ranking = NO_RANKING
         self._fields: dict[str, Field] = {}
         self._scores: dict[str, str] = {}
         self._other_scores: dict[CriterionName, dict[str, str]] = {}
 
     def reset(self, extra: Extra) -> None:
         self.beginResetModel()
-        self.ranking, self.heads, self._other_scores = self._workspace.ranking or Ranking(), (), {}
+        self.ranking, self.heads, self._other_scores = self._workspace.ranking or NO_RANKING, (), {}
         if self.ranking.candidates:
             measure = self._workspace.analysis.sample.measure
             self._fields, self._scores = self._workspace.model.fields, score_texts(measure, self.ranking)
@@ -170,8 +171,8 @@ class Candidates(Listing):
         self.extra: Extra = ""
         self.setMinimumHeight(2 * ROW_HEIGHT)
         self.clicked.connect(self._propose)  # a second click takes back the edits to a split
-        workspace.changed.connect(self._reset)
-        workspace.ranking_changed.connect(self._reset)
+        workspace.changed.connect(self._follow_ranking)
+        workspace.ranking_changed.connect(self._follow_ranking)
         workspace.preview_changed.connect(self._follow_proposal)
         adviser.changed.connect(self._show_advice)
 
@@ -180,11 +181,14 @@ class Candidates(Listing):
         self._reset()
         self._follow_proposal()
 
+    def _follow_ranking(self) -> None:
+        if self.cells.ranking is not (self._workspace.ranking or NO_RANKING):
+            self._reset()
+
     def _reset(self) -> None:
-        if self._workspace.ranking or self.cells.rowCount():
-            self.cells.reset(self.extra)
-            self.fit_columns()
-            self.scrollToTop()
+        self.cells.reset(self.extra)
+        self.fit_columns()
+        self.scrollToTop()
 
     def fit_columns(self) -> None:
         """A whole name matters more than a whole split, which the editor shows too."""

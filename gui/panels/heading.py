@@ -29,6 +29,7 @@ class Heading(QWidget):
         first = row(self._title, corner)
         first.setStretch(0, 1)
         self.setLayout(column(first, self._path, self._figures, self._note, spacing=2))
+        workspace.changed.connect(self._refresh)
         workspace.selection_changed.connect(self._refresh)
 
     def _refresh(self) -> None:

@@ -29,8 +29,8 @@ class Remarks(QWidget):
         verdict.setStretch(1, 3)
         self.setLayout(column(self._warning, verdict, self._advice, pair, spacing=5))
         workspace.selection_changed.connect(self._reason.clear)
-        workspace.preview_changed.connect(self._refresh)
-        adviser.changed.connect(self._refresh)
+        for signal in (workspace.changed, workspace.preview_changed, adviser.changed):
+            signal.connect(self._refresh)
         self.hide()
 
     @property

@@ -64,7 +64,7 @@ def new_ranking(window):
     """The signals of a new selection and its ranking, without the search and without the painting."""
     workspace = window.bench.workspace
     found = workspace.ranking, workspace.preview
-    workspace.rank_node = lambda: workspace._show_ranking(found)
+    workspace.rank_node = lambda _: workspace._show_ranking(found)
 
     def show():
         workspace._forget_node()
