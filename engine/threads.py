@@ -23,13 +23,19 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> 
         return list(pool.map(work, items))
 
 
+def even_runs(reached: Sequence[int]) -> list[tuple[int, int]]:
+    """A first and an end index for each core, given the running total of the items' sizes."""
+    middles = [(start + end) / 2 for start, end in pairwise([0, *reached])]
+    ends = (bisect(middles, reached[-1] * core / CORES) for core in range(1, CORES) if reached)
+    return [*pairwise(sorted({0, *ends, len(reached)}))]
+
+
 def spread_evenly(
     work: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int]
 ) -> list[Result]:
     """For many items of unequal size: each core gets one run of them, with an equal share of rows."""
     reached = list(accumulate(sizes))
-    ends = [bisect(reached, reached[-1] * core / CORES) for core in range(1, CORES)]
-    runs = [items[start:end] for start, end in pairwise([0, *ends, len(items)])]
+    runs = [items[start:end] for start, end in even_runs(reached)]
     # Small items spend their time in Python, where threads only get in each other's way.
     size = reached[-1] if reached[-1] > 4000 * len(items) else 0
     return [result for run in spread(lambda run: list(map(work, run)), runs, size) for result in run]

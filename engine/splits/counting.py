@@ -6,44 +6,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.splits.compiler import inlined, kernel
-from engine.splits.kernels import BLOCK, CLASS_BITS, Floats, Ints, Outcomes
+from engine.splits.kernels import BLOCK, Floats, Ints, Outcomes
 
 
 @kernel
-def add_up(starts: Ints, gathered: Outcomes, counts: Ints, totals: Floats, moments: Floats) -> None:
-    """Each node's rows and weight by class; and a number target's mean, sum of squares and reach."""
-    for node in range(len(starts) - 1):
-        span = slice(starts[node], starts[node + 1])
-        classes, weights, amounts = gathered.classes[span], gathered.weights[span], gathered.amounts[span]
-        for i in range(len(classes)):
-            counts[node, classes[i]] += 1
-        for i in range(len(weights)):
-            totals[node, classes[i]] += weights[i]
-        for j in range(0 if len(weights) else counts.shape[1]):
-            totals[node, j] = counts[node, j]
-        if len(amounts):
+def add_up(
+    rows: Ints, starts: Ints, outcomes: Outcomes, counts: Ints, totals: Floats, moments: Floats,
+    width: int, slots: Ints, first_node: int, end_node: int,
+) -> None:  # fmt: skip
+    """Each node's rows and weight by class, and a number target's mean and sum of squares.
+
+    The same pass gives each row its slot, unless `slots` is empty.
+    """
+    classes, weights, amounts = outcomes
+    for node in range(first_node, end_node):
+        span = range(np.uint64(starts[node]), np.uint64(starts[node + 1]))
+        for i in span:
+            row = np.uint32(rows[i])
+            counts[node, classes[row]] += 1
+            if len(weights):
+                totals[node, classes[row]] += weights[row]
+            if len(slots):
+                slots[row] = node * width + classes[row]
+        if len(amounts) and counts[node, 0]:
             # Summing from the first value keeps a large offset from eating the digits.
-            offset = squares = reach = 0.0
-            for i in range(len(amounts)):
-                offset += (weights[i] if len(weights) else 1.0) * (amounts[i] - amounts[0])
-            offset /= totals[node, 0]
-            for i in range(len(amounts)):
-                deviation = amounts[i] - amounts[0] - offset
-                squares += (weights[i] if len(weights) else 1.0) * deviation * deviation
-                reach = max(reach, abs(deviation))
-            moments[0, node], moments[1, node], moments[2, node] = amounts[0] + offset, squares, reach
-
-
-@kernel
-def mark(rows: Ints, starts: Ints, gathered: Outcomes, means: Floats, slots: Ints) -> None:
-    """Pack each row's node and class into its slot, and turn amounts into weighted deviations."""
-    classes, weights, amounts = gathered
-    for node in range(len(starts) - 1):
-        first, end = np.uint64(starts[node]), np.uint64(starts[node + 1])
-        for i in range(first, end):
-            slots[np.uint32(rows[i])] = node << CLASS_BITS | classes[i]
-        for i in range(first, end if len(amounts) else first):
-            amounts[i] = (weights[i] if len(weights) else 1.0) * (amounts[i] - means[node])
+            first, offset, squares = amounts[rows[starts[node]]], 0.0, 0.0
+            for i in span:
+                row = np.uint32(rows[i])
+                offset += (weights[row] if len(weights) else 1.0) * (amounts[row] - first)
+            offset /= totals[node, 0] if len(weights) else counts[node, 0]
+            for i in span:
+                row = np.uint32(rows[i])
+                squares += (weights[row] if len(weights) else 1.0) * (amounts[row] - first - offset) ** 2
+            moments[0, node], moments[1, node] = first + offset, squares
 
 
 @kernel
@@ -94,3 +89,20 @@ def tally(
                     table[code, j] = 0.0
                 found += 1
         value_starts[node + 1] = found
+
+
+@kernel
+def tally_table(
+    codes: Ints, slots: Ints, width: int, outcomes: Outcomes, means: Floats, sums: Floats, counts: Floats
+) -> None:
+    """Add each of the table's rows to `sums[code, width + slot]`: the first `width` are for no node."""
+    _, weights, amounts = outcomes
+    for row in range(0 if len(weights) else len(codes)):
+        sums[codes[row], np.uint32(width + slots[row])] += 1.0
+    for row in range(len(weights)):
+        sums[codes[row], np.uint32(width + slots[row])] += weights[row]
+        counts[codes[row], np.uint32(width + slots[row])] += 1.0
+    for row in range(len(amounts)):
+        place = np.uint32(width + slots[row])
+        deviation = amounts[row] - means[place]
+        sums[codes[row], place + np.uint32(1)] += weights[row] * deviation if len(weights) else deviation

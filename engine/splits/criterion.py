@@ -1,7 +1,7 @@
 """Turns the settings into arithmetic: class weights from priors, costs, and the figures of a node."""
 
 from collections.abc import Sequence
-from math import e, inf, sqrt
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +14,10 @@ from engine.splits import counting, kernels
 from engine.splits.kernels import Floats, Ints, Outcomes, Rule
 from engine.splits.settings import Settings
 from engine.splits.summary import Summary
+from engine.threads import even_runs, spread
 
 TIE = 1e-12
+NO_SLOTS = np.empty(0, np.int32)
 
 
 class Totals(NamedTuple):
@@ -25,7 +27,6 @@ class Totals(NamedTuple):
     weights: Floats  # by class
     means: Floats
     squares: Floats
-    reaches: Floats  # the furthest that an amount lies from its mean
 
 
 def laid_end_to_end(groups: Sequence[Rows]) -> tuple[Rows, Ints]:
@@ -40,23 +41,21 @@ def taken(source: NDArray[Any], rows: Rows) -> NDArray[Any]:
     return result
 
 
-def gather(outcomes: Outcomes, rows: Rows) -> Outcomes:
-    return Outcomes(*(taken(part, rows) for part in outcomes))
+def sums_width(outcomes: Outcomes, classes: int) -> int:
+    return classes + bool(len(outcomes.amounts)) + 1
 
 
-def totals_of(gathered: Outcomes, classes: int, starts: Ints) -> Totals:
-    nodes = len(starts) - 1
-    counts, weights, moments = (
-        np.zeros((nodes, classes), np.int64),
-        np.zeros((nodes, classes)),
-        np.zeros((3, nodes)),
+def add_up(outcomes: Outcomes, classes: int, rows: Rows, starts: Ints, slots: Rows = NO_SLOTS) -> Totals:
+    """`slots`, if given, gets the slot of each of these rows: see kernels.Walk."""
+    shape = len(starts) - 1, classes
+    counts, weights, moments = np.zeros(shape, np.int64), np.zeros(shape), np.zeros((2, shape[0]))
+    width = sums_width(outcomes, classes)
+    spread(
+        lambda run: counting.add_up(rows, starts, outcomes, counts, weights, moments, width, slots, *run),
+        even_runs(starts[1:].tolist()),
+        len(rows) // 4,
     )
-    counting.add_up(starts, gathered, counts, weights, moments)
-    return Totals(counts, weights, *moments)
-
-
-def add_up(outcomes: Outcomes, classes: int, rows: Rows, starts: Ints) -> Totals:
-    return totals_of(gather(outcomes, rows), classes, starts)
+    return Totals(counts, weights if len(outcomes.weights) else counts.astype(float), *moments)
 
 
 def class_index(target: Field, name: str) -> int:
@@ -136,15 +135,6 @@ class Criterion:
             return outcomes
         weights = scale.take(outcomes.classes, mode="clip")
         return outcomes._replace(weights=weights * outcomes.weights if len(outcomes.weights) else weights)
-
-    def steps(self, totals: Totals, weights: Floats) -> Floats:
-        """For each node, the most that a unit of weight can do to a cut. `weights` are the rows'."""
-        if self.is_regression:
-            return 1.01 * totals.reaches
-        if self.rule.kind == kernels.ENTROPY:
-            lightest = weights.min(where=weights > 0, initial=1.0) if len(weights) else 1.0
-            return np.log2(e * np.maximum(totals.weights.sum(axis=1), lightest)) - np.log2(lightest)
-        return np.full(len(totals.means), sqrt(2) if self.rule.kind == kernels.GINI else 3 * self.costs.max())
 
     def sums(self, totals: Totals) -> Floats:
         """The totals as the kernels hold them."""

@@ -61,7 +61,7 @@ def _coded_numbers(data: Floats) -> Coded | None:
     if size > FEW:
         return None
     ascending, places = np.unique(values[1 : size + 1], return_inverse=True)  # which also joins 0 and −0
-    return Coded(np.append(0, places + 1).astype(np.uint8)[codes], len(ascending) + 1, ascending)
+    return Coded(np.append(0, places + 1).astype(np.uint8).take(codes), len(ascending) + 1, ascending)
 
 
 @kernel
@@ -85,7 +85,7 @@ def _sorted(data: Floats) -> Sorted:
     keys, row_mask = np.empty(len(data), np.int64), 2 ** len(data).bit_length() - 1
     known = _pack(data, data.view(np.int64), row_mask, keys)
     keys.sort()
-    rows, values = np.empty(len(data), np.int32), np.empty(known)
+    rows, values = np.empty(len(data), np.int32), keys[:known].view(np.float64)
     _unpack(data, keys, row_mask, rows, values)
     if (values[1:] < values[:-1]).any():  # some differ only in their last bits
         mended = np.argsort(values, kind="stable")

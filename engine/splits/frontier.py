@@ -1,16 +1,20 @@
 """The nodes that are searched together, in one pass over each column."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.data.table import Rows
 from engine.splits import counting, kernels
-from engine.splits.criterion import TIE, Criterion, gather, laid_end_to_end, totals_of
+from engine.splits.criterion import TIE, Criterion, add_up, laid_end_to_end, sums_width, taken
 from engine.splits.encoding import Coded
-from engine.splits.kernels import BLOCK, TICK, Block, Cuts, Floats, Ints, Level, Outcomes, Sorted
+from engine.splits.kernels import BLOCK, Block, Cuts, Floats, Ints, Level, Outcomes, Sorted, Walk
 from engine.splits.split import Split
+
+SHORT_TABLE = 50_000  # rows; below this, one way to tally serves, and is all that needs compiling
+DRIFT = 0.5  # standard deviations for each row; any figure gives the same cuts, but this one is quick
 
 
 class Found(NamedTuple):
@@ -51,16 +55,16 @@ class Frontier:
         self.criterion, self.outcomes = criterion, outcomes
         self.rule = criterion.rule._replace(min_leaf=min_leaf)
         self.rows, self.starts = laid_end_to_end(groups)
-        self._gathered = gather(outcomes, self.rows)
-        totals = totals_of(self._gathered, criterion.classes, self.starts)
+        self._width = sums_width(outcomes, criterion.classes)
+        self._slots = np.full(len(outcomes.classes), -self._width, np.int32)
+        totals = add_up(outcomes, criterion.classes, self.rows, self.starts, self._slots)
         self.totals, self.means, self.squares = criterion.sums(totals), totals.means, totals.squares
         self.weights = totals.weights.sum(axis=1)
         self.costs = criterion.costs_of(self.totals)
         self.tolerances = TIE * (self.costs + self.squares)
-        steps = criterion.steps(totals, self._gathered.weights)
-        self._level = Level(self.totals, self.means, self.costs, self.tolerances, steps)
-        self._slots = np.full(len(outcomes.classes), -1, np.int32)
-        counting.mark(self.rows, self.starts, self._gathered, self.means, self._slots)
+        drifts = DRIFT * np.sqrt(self.squares / np.where(self.weights > 0, self.weights, 1))
+        self._level = Level(self.totals, self.means, self.costs, self.tolerances, drifts)
+        self._slot_means = np.append(0.0, self.means).repeat(self._width)
 
     def __len__(self) -> int:
         return len(self.totals)
@@ -70,7 +74,43 @@ class Frontier:
         return np.maximum((cost + self.squares[node]) / self.weights[node], 0.0)
 
     def tally(self, coded: Coded) -> Tallies:
-        width, most = self.totals.shape[1], min(len(self.rows), len(self) * coded.size)
+        cells = coded.size * len(self) * self._width
+        if len(self.rows) > max(len(self._slots) / 2, 4 * cells, SHORT_TABLE):
+            return self._tally_table(coded)
+        return self._tally_nodes(coded)
+
+    def _tally_table(self, coded: Coded) -> Tallies:
+        """Reading straight through the table is twice as quick, where the nodes hold most of it."""
+        sums = np.zeros((coded.size, len(self._slot_means)))
+        counts = self._counter(sums)
+        counting.tally_table(
+            coded.codes, self._slots, self._width, self.outcomes, self._slot_means, sums, counts
+        )
+        by_node = self._counted(sums, counts).reshape(coded.size, -1, self._width)[:, 1:].swapaxes(0, 1)
+        nodes, codes = by_node[..., -1].nonzero()
+        return Tallies(nodes.searchsorted(np.arange(len(self) + 1)), codes.copy(), by_node[nodes, codes])
+
+    def _counter(self, sums: Floats) -> Floats:
+        """Where a kernel counts the rows of each slot. Without weights, the sums do that."""
+        return np.zeros(sums.shape) if len(self.outcomes.weights) else sums
+
+    def _counted(self, sums: Floats, counts: Floats) -> Floats:
+        """The sums, with their row counts filled in."""
+        by_class = counts.reshape(-1, self._width)[:, : self.criterion.classes]
+        sums.reshape(-1, self._width)[:, -1] = np.einsum("ij->i", by_class)
+        return sums
+
+    @cached_property
+    def _gathered(self) -> Outcomes:
+        """The outcomes in the order of `rows`, with weighted deviations for amounts."""
+        classes, weights, amounts = (taken(part, self.rows) for part in self.outcomes)
+        if len(amounts):
+            amounts -= self.means.repeat(np.diff(self.starts))
+            amounts *= weights if len(weights) else 1
+        return Outcomes(classes, weights, amounts)
+
+    def _tally_nodes(self, coded: Coded) -> Tallies:
+        width, most = self._width, min(len(self.rows), len(self) * coded.size)
         tallies = Tallies(
             np.zeros(len(self) + 1, np.int64), np.empty(most, np.int64), np.empty((most, width))
         )
@@ -80,56 +120,39 @@ class Frontier:
         order = np.lexsort((codes, tallies.nodes)) if coded.size > 256 else slice(len(codes))
         return Tallies(tallies.starts, codes[order], tallies.sums[order])
 
-    def no_cuts(self) -> Cuts:
+    def _no_cuts(self) -> Cuts:
         nodes = len(self)
         return Cuts(np.full(nodes, np.inf), np.zeros(nodes), np.zeros(nodes), np.zeros(nodes, np.int64))
 
-    def scratch(self) -> Floats:
-        return np.zeros((3, max(2, len(self)), self.totals.shape[1]))
+    def _scratch(self) -> Floats:
+        return np.zeros((3, max(2, len(self)), self._width))
 
     def scan(self, tallies: Tallies, order: Ints, has_blanks: Ints) -> tuple[Cuts, Floats]:
         """The best cut through each node's entries in `order`, and its cost were leaves of any size."""
-        cuts, unlimited = self.no_cuts(), np.full(len(self), np.inf)
+        cuts, unlimited = self._no_cuts(), np.full(len(self), np.inf)
         kernels.scan_tallies(
-            tallies.starts,
-            order,
-            tallies.sums,
-            has_blanks,
-            self._level,
-            self.rule,
-            self.scratch(),
-            cuts,
-            unlimited,
-        )
+            tallies.starts, order, tallies.sums, has_blanks, self._level, self.rule,
+            self._scratch(), cuts, unlimited,
+        )  # fmt: skip
         return cuts, unlimited
 
     def scan_sorted(self, column: Sorted, bars: Floats, stride: float) -> Cuts:
-        cuts, scratch = self.no_cuts(), self.scratch()
-        # Credit is counted in whole ticks, and a row's weight is rounded up to them.
-        tick = self.weights.sum() / len(self.rows) / 16 or 1.0 if len(column.weights) else 1.0
-        accounts, lasts = np.zeros(len(self), np.int64), np.zeros(len(self), np.uint32)
-        block = Block(
-            np.empty(BLOCK, np.int32),
-            np.empty(BLOCK, np.uint32),
-            np.full(BLOCK, TICK + 1),
-            np.ones(BLOCK),
-            np.empty(BLOCK),
-        )
-        kernels.scan_sorted(
-            column,
-            self._slots,
-            self._level,
-            self.rule,
-            bars,
-            stride,
-            tick,
-            scratch,
-            accounts,
-            lasts,
-            block,
-            cuts,
-        )
-        if len(column.order) > len(column.values):
+        cuts, scratch = self._no_cuts(), self._scratch()
+        block = Block(np.empty(BLOCK, np.int32), np.empty(BLOCK, np.uint32))
+        means, known_rows = self._slot_means[self._width :], len(column.values)
+        # The blanks are added up first. They have no cuts among them, and so no limits.
+        for part, first, end, limit in (1, known_rows, len(column.order), np.inf), (0, 0, known_rows, -1.0):
+            if first == end:
+                continue
+            sums = scratch[part].ravel()
+            counts = self._counter(sums)
+            walk = Walk(sums, counts, np.full(len(sums), limit), means, np.full(len(self), np.inf))
+            kernels.scan_sorted(
+                column, first, end, self._slots, self._level, self.rule, bars, stride,
+                scratch, walk, block, cuts,
+            )  # fmt: skip
+            self._counted(sums, counts)
+        if len(column.order) > known_rows:
             known, blanks = scratch[:2, : len(self)]
             apart = self.criterion.costs_of(known) + self.criterion.costs_of(blanks)
             wins = (np.minimum(known[:, -1], blanks[:, -1]) >= self.rule.min_leaf) & (

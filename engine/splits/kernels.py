@@ -21,10 +21,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[Any]
 
 GINI, COSTED_GINI, ENTROPY, VARIANCE = range(4)
-CLASS_BITS = 7
-CLASS_MASK = 2**CLASS_BITS - 1
 BLOCK = 2048
-TICK = 2**25  # an account holds its node's debt in these, and below them its count of rows
 
 
 class Rule(NamedTuple):
@@ -50,7 +47,7 @@ class Level(NamedTuple):
     means: Floats
     costs: Floats
     tolerances: Floats  # costs as near as this are a tie
-    steps: Floats  # the most that a unit of weight can do to a cut: see _clearance
+    drifts: Floats  # for variance, how far a unit of weight may move the deviations: see _clearance
 
 
 class Sorted(NamedTuple):
@@ -67,9 +64,16 @@ class Block(NamedTuple):
 
     slots: Ints
     places: Ints
-    charges: Ints  # what a row adds to its node's account
-    weights: Floats
-    deviations: Floats
+
+
+class Walk(NamedTuple):
+    """How far a scan has come. A row's *slot* is the place of its node and class in these sums."""
+
+    sums: Floats
+    counts: Floats  # the same array as `sums`, unless the rows have weights
+    limits: Floats  # for variance: of the weight, then the middle and half the width of the deviations' band
+    means: Floats
+    lasts: Floats  # each node's last value if it is past its limits, or else inf
 
 
 class Cuts(NamedTuple):
@@ -118,26 +122,33 @@ def _cost_of_both(sides: Floats, rule: Rule) -> Any:
 
 
 @inlined
-def _clearance(sides: Floats, cost: float, goal: float, whole: float, step: float, kind: int) -> Any:
-    """How much weight must cross a cut before its cost can fall to `goal`.
+def _clearance(sides: Floats, cost: float, goal: float, level: Level, node: Any, rule: Rule) -> Any:
+    """The share of each of the right side's classes that can cross a cut before it costs only `goal`.
 
-    Under Gini and variance a cut gains s² · W / (left · right) on the `whole` node's cost, where s
-    is how far the left sums lie from their fair share, and a unit of weight moves s by `step` at most.
-    Under the others, a unit of weight lowers the cost by `step` at most.
+    Under Gini and variance a cut gains s² · W / (left · right), where s is how far the left sums lie
+    from their fair share, and all of the right side can move s by `reach` at most. Under the others a
+    side's cost is proportional to its size, and falls no faster when only some classes leave.
     """
     if cost <= goal:
         return 0.0
-    if kind in (COSTED_GINI, ENTROPY):
-        return (cost - goal) / step
-    left = right = 0.0
-    for j in range(1 if kind == VARIANCE else sides.shape[1] - 1):
+    classes, left, right = 1 if rule.kind == VARIANCE else sides.shape[1] - 1, 0.0, 0.0
+    for j in range(classes):
         left += sides[0, j]
         right += sides[1, j]
-    if min(left, right, whole - goal) <= 0:
+    if min(left, right) <= 0:
         return 0.0
+    if rule.kind in (COSTED_GINI, ENTROPY):
+        at_stake = cost if rule.kind == ENTROPY else cost * max(2.0, right / left)
+        return (cost - goal) / at_stake
+    whole, squares = level.costs[node], (level.drifts[node] * right) ** 2
+    if whole <= goal:
+        return 0.0
+    for j in range(classes):
+        share = level.totals[node, j] / (left + right)
+        squares += max(sides[1, j] * (1 - share), (right - sides[1, j]) * share) ** 2
     balance = left * right / (left + right)
     needed = sqrt((whole - goal) * balance)
-    return (needed - sqrt(max(whole - cost, 0.0) * balance)) / (step + needed / right)
+    return (needed - sqrt(max(whole - cost, 0.0) * balance)) / (sqrt(squares) + needed)
 
 
 @inlined
@@ -157,9 +168,7 @@ def _try_cut(
             sides[1, j] = level.totals[node, j] - sides[0, j]
         cost = _cost_of_both(sides, rule)
         lowest = min(lowest, cost)
-        clearance = min(
-            clearance, _clearance(sides, cost, goal, level.costs[node], level.steps[node], rule.kind)
-        )
+        clearance = min(clearance, _clearance(sides, cost, goal, level, node, rule))
         if min(sides[0, count], sides[1, count]) >= rule.min_leaf and cost < best - level.tolerances[node]:
             best, best_side = cost, side if has_blanks else -1
     return best, best_side, lowest, clearance
@@ -185,7 +194,7 @@ def scan_tallies(
 
 
 @inlined
-def _fill(block: Block, column: Sorted, start: int, end: int, slots: Ints, means: Floats, tick: float) -> Any:
+def _fill(block: Block, column: Sorted, start: int, end: int, slots: Ints) -> Any:
     """Buffer the rows in this stretch that are in open nodes, and return their number."""
     rows, signs, kept = column.order[start:end], 0, end - start
     for i in range(len(rows)):
@@ -199,80 +208,80 @@ def _fill(block: Block, column: Sorted, start: int, end: int, slots: Ints, means
             slot = block.slots[i]
             block.slots[np.uint64(kept)], block.places[np.uint64(kept)] = slot, start + i
             kept += slot >= 0
-    for i in range(kept if len(column.weights) else 0):
-        block.weights[i] = column.weights[block.places[i]]
-        block.charges[i] = np.int64(block.weights[i] * (1 / tick) + 1) * TICK + 1
-    for i in range(kept if len(column.amounts) else 0):
-        mean = means[np.uint32(block.slots[i] >> CLASS_BITS)]
-        block.deviations[i] = block.weights[i] * (column.amounts[block.places[i]] - mean)
     return kept
 
 
 @inlined
-def _advance(
-    block: Block, first: Any, end: int, is_amount: bool, sums: Floats, accounts: Ints, lasts: Ints
-) -> Any:
-    """Add the first buffered row to its node's sums, and the next ones until a node is in debt."""
-    i = np.uint64(first)
-    slot = np.uint32(block.slots[i])
-    node = slot >> np.uint32(CLASS_BITS)
-    account = accounts[node]
-    while True:
-        sums[node, slot & np.uint32(CLASS_MASK)] += block.weights[i]
-        if is_amount:
-            sums[node, 1] += block.deviations[i]
-        accounts[node], lasts[node] = account + block.charges[i], block.places[i]
-        i += np.uint64(1)
-        if i == np.uint64(end):
-            break
+def _advance(block: Block, first: Any, end: Any, column: Sorted, walk: Walk, forced: Any) -> Any:
+    """Add buffered rows to their nodes' sums, and stop before one that would pass a limit,
+    unless it is the `forced` one."""
+    sums, limits, counts, means = walk.sums, walk.limits, walk.counts, walk.means
+    is_weighted, is_amount = len(column.weights) > 0, len(column.amounts) > 0
+    for i in range(np.uint64(first), np.uint64(end)):
         slot = np.uint32(block.slots[i])
-        node = slot >> np.uint32(CLASS_BITS)
-        account = accounts[node]
-        if account >= 0:
-            break
-    return np.int64(i)
+        weight = column.weights[block.places[i]] if is_weighted else 1.0
+        if sums[slot] + weight > limits[slot] and np.int64(i) != forced:
+            return np.int64(i)
+        if is_amount:
+            after = slot + np.uint32(1)
+            deviation = sums[after] + weight * (column.amounts[block.places[i]] - means[slot])
+            if abs(deviation - limits[after]) > limits[after + np.uint32(1)] and np.int64(i) != forced:
+                return np.int64(i)
+            sums[after] = deviation
+        sums[slot] += weight
+        if is_weighted:
+            counts[slot] += 1.0
+    return np.int64(end)
 
 
 @kernel
 def scan_sorted(
-    column: Sorted, slots: Ints, level: Level, rule: Rule, bars: Floats, stride: float, tick: float,
-    scratch: Floats, accounts: Ints, lasts: Ints, block: Block, cuts: Cuts,
+    column: Sorted, first: int, end: int, slots: Ints, level: Level, rule: Rule, bars: Floats, stride: float,
+    scratch: Floats, walk: Walk, block: Block, cuts: Cuts,
 ) -> None:  # fmt: skip
     """Walk a sorted column once and find every node's best cut, if it is as good as the node's bar.
 
-    A cut that is scored earns its node credit: the weight, in `tick`s, that can pass before another
-    cut could be the best. So few cuts need scoring at all. A positive `stride` is a least credit, which
-    gives a rough answer quickly.
+    A cut that is scored sets limits to its node's sums, within which no other cut can be the best. So
+    few cuts need scoring at all. A positive `stride` is a least clearance, for a quick, rough answer.
     """
-    values, count, is_amount = column.values, scratch.shape[2] - 1, rule.kind == VARIANCE
-    for part in range(1, -1, -1):  # the blanks come first, and have no cuts among them
-        first, end = (len(values), len(column.order)) if part else (0, len(values))
-        for at in range(len(accounts)):
-            accounts[at] = -(2**62) if part else -TICK
-        for start in range(first, end, BLOCK):
-            i, kept = (
-                np.int64(0),
-                _fill(block, column, start, min(start + BLOCK, end), slots, level.means, tick),
-            )
-            while i < kept:
-                node = np.uint32(block.slots[i] >> CLASS_BITS)
-                if accounts[node] >= 0 and values[lasts[node]] < values[block.places[i]]:
-                    low, high = values[lasts[node]], values[block.places[i]]
-                    rows, tolerance = accounts[node] % TICK, level.tolerances[node]
-                    scratch[0, node, count] = rows
-                    goal = min(cuts.cost[node], bars[node]) + 4 * tolerance
-                    cost, side, _, clearance = _try_cut(scratch, level, np.int64(node), rule, goal)
-                    if cost < cuts.cost[node] - tolerance:
-                        cuts.cost[node], cuts.low[node], cuts.high[node], cuts.blanks[node] = (
-                            cost,
-                            low,
-                            high,
-                            side,
-                        )
-                    accounts[node] = rows - np.int64(min(max(stride, clearance) / tick, 2**36)) * TICK
-                i = _advance(block, i, kept, is_amount, scratch[part], accounts, lasts)
-        for at in range(len(accounts)):
-            scratch[part, at, count] = accounts[at] % TICK
+    width = scratch.shape[2]
+    count, classes = width - 1, 1 if rule.kind == VARIANCE else width - 1
+    lasts, limits = walk.lasts, walk.limits
+    for start in range(first, end, BLOCK):
+        i, forced, kept = (
+            np.int64(0),
+            np.int64(-1),
+            _fill(block, column, start, min(start + BLOCK, end), slots),
+        )
+        while True:
+            i = _advance(block, i, kept, column, walk, forced)
+            if i == kept:
+                break
+            node = np.int64(np.uint32(block.slots[i]) // np.uint32(width))
+            at, value = node * width, column.values[block.places[i]]
+            if lasts[node] < value:
+                scratch[0, node, count] = 0.0
+                for j in range(classes):
+                    scratch[0, node, count] += walk.counts[at + j]
+                tolerance = level.tolerances[node]
+                goal = min(cuts.cost[node], bars[node]) + 4 * tolerance
+                cost, side, _, clearance = _try_cut(scratch, level, node, rule, goal)
+                if cost < cuts.cost[node] - tolerance:
+                    cuts.cost[node], cuts.blanks[node] = cost, side
+                    cuts.low[node], cuts.high[node] = lasts[node], value
+                clearance = max(clearance, stride)
+                if clearance > 0:
+                    for j in range(classes):
+                        room = clearance * (level.totals[node, j] - scratch[0, node, j] - scratch[1, node, j])
+                        limits[at + j] = scratch[0, node, j] + room
+                    if rule.kind == VARIANCE:
+                        limits[at + 1], limits[at + 2] = scratch[0, node, 1], room * level.drifts[node]
+                    lasts[node] = inf
+                    continue
+            elif lasts[node] > value:
+                for j in range(classes):
+                    limits[at + j] = -1.0
+            lasts[node], forced = value, i
 
 
 @inlined

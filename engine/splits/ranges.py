@@ -26,7 +26,7 @@ def cut_sorted(
         # Alone, the scan would score every cut on its way down to the best one. A rough bar spares that.
         bars = np.full(len(frontier), inf)
         if len(frontier.rows) > len(ordered.order) / 8:
-            bars = frontier.scan_sorted(ordered, bars, frontier.weights.mean() / ROUGH_CUTS).cost
+            bars = frontier.scan_sorted(ordered, bars, 1 / ROUGH_CUTS).cost
     cuts = frontier.scan_sorted(ordered, bars, 0.0)
     return Found(
         cuts.cost,

@@ -10,7 +10,6 @@ from engine.automatic import auto_grow
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.splits import encoding, frontier
-from engine.splits.kernels import Level
 from engine.splits.ranking import rank
 from engine.splits.settings import Cost, HoldShare, Limits, Settings
 from engine.tree.walk import walk
@@ -108,26 +107,52 @@ def test_growth_takes_the_best_split_at_every_node(seed, either_path):
             assert best >= solver.impurity(rows.tolist()) - 1e-9
 
 
+def every_value_coded(data):
+    """Such a column is tallied, and then each of its cuts is scored."""
+    values = np.unique(data[~np.isnan(data)])
+    codes = np.where(np.isnan(data), 0, np.searchsorted(values, data) + 1)
+    return encoding.Coded(codes.astype(np.uint32), len(values) + 1, values)
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"criterion": "entropy"}, {"weight": "w"}, {"target": "amount"}, {"costs": (Cost("a", "b", 9.0),)}],
+    [
+        {},
+        {"target": "rare"},
+        {"min_leaf": 300},
+        {"criterion": "entropy"},
+        {"target": "amount"},
+        {"target": "skewed"},
+        {"costs": (Cost("a", "b", 9.0),), "altered_priors": False},
+    ],
 )
-def test_skipping_cuts_changes_no_tree(settings, monkeypatch):
-    random = np.random.default_rng(0)
-    numbers = {name: random.normal(size=6000) for name in "pqr"}
-    amount = numbers["p"] * (numbers["q"] > 0) + random.normal(size=6000)
-    numbers["q"][::7] = np.nan
-    table = table_of(
-        **numbers,
-        amount=amount,
-        w=random.lognormal(size=6000),
-        y=np.array(["a", "b", "c"])[np.digitize(amount, [-1, 1])].tolist(),
-    )
-    settings = Settings(**{"target": "y", "ignored": ("amount", "y"), **settings})
-    quick = start(table, settings)
-    ranking, tree = rank(quick.sample, quick.rows(1)), auto_grow(quick, 1, FULL).analysis.tree
-    monkeypatch.setattr(frontier, "Level", lambda *figures: Level(*figures[:-1], figures[-1] * inf))
-    assert (ranking, tree) == (rank(quick.sample, quick.rows(1)), auto_grow(quick, 1, FULL).analysis.tree)
+def test_the_short_cuts_of_a_large_table_change_no_tree(settings, weight, monkeypatch):
+    def outcome():
+        random = np.random.default_rng(0)
+        numbers = {name: random.normal(size=6000) for name in "pqr"}
+        amount = numbers["p"] * (numbers["q"] > 0) + random.normal(size=6000)
+        numbers["q"][::7] = np.nan
+        targets = {
+            "amount": amount,
+            "skewed": np.exp(amount),
+            "rare": np.where(amount > 2, "a", "b").tolist(),
+            "y": np.array(["a", "b", "c"])[np.digitize(amount, [-1, 1])].tolist(),
+        }
+        tied = np.maximum(numbers["p"] + numbers["r"], 0).round(2)
+        numbers["coarse"] = (numbers["q"] + numbers["p"]).round()
+        kind = np.array(["k", "l", "m"])[np.digitize(numbers["r"] + numbers["p"], [-1, 0])].tolist()
+        table = table_of(**numbers, **targets, tied=tied, kind=kind, w=random.lognormal(size=6000))
+        chosen = {"target": "y", "ignored": tuple(targets), "weight": weight, **settings}
+        analysis = start(table, Settings(**chosen))
+        candidates = rank(analysis.sample, analysis.rows(1)).candidates
+        return [each.split for each in candidates], auto_grow(analysis, 1, FULL).analysis.tree
+
+    with monkeypatch.context() as patch:
+        patch.setattr(frontier, "SHORT_TABLE", 0)
+        quick = outcome()
+    monkeypatch.setattr(encoding, "_coded_numbers", every_value_coded)
+    assert quick == outcome()
 
 
 def splits_of(columns, **settings):
