@@ -16,6 +16,7 @@ from engine.drawing.painter import text_width
 from engine.drawing.palette import mix
 from engine.drawing.picture import Curve, Group, Line, Point, Rect, Shape, Text
 from engine.drawing.wrapping import wrap
+from engine.progress import Progress, silent
 from engine.tree.tree import ROOT, Node
 
 PILL_PAD = 3.0
@@ -155,6 +156,8 @@ class Diagram:
 
     def redraft(self, draft: Mapping[int, Node]) -> bool:
         """Takes a new preview in place if no box has to move, as when a cut is dragged."""
+        if draft == self.draft:
+            return True
         if draft.keys() != self.draft.keys() or not draft.keys() <= self.places.keys():
             return False
         changed = {}
@@ -259,9 +262,10 @@ class Diagram:
             shapes.append(Group((ground, *lines), pill.x, pill.y, name=PILL_NAME.format(node.id)))
         return shapes
 
-    def shapes(self) -> tuple[Shape, ...]:
+    def shapes(self, progress: Progress = silent) -> tuple[Shape, ...]:
         places = range(len(self.slots))
-        return (
-            *map(self.edge, places[1:]),
-            *(shape for place in places for shape in self.node_shapes(place)),
-        )
+        shapes: list[Shape] = [*map(self.edge, places[1:])]
+        for place in places:
+            progress(place / len(places))
+            shapes += self.node_shapes(place)
+        return tuple(shapes)

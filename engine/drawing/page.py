@@ -1,8 +1,8 @@
 """A tree on one page, with its title, legend and caption, in the arrangement that reads best there."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, product
 from math import inf
 
@@ -17,6 +17,8 @@ from engine.drawing.text import isolated
 from engine.drawing.wrapping import wrap
 from engine.errors import UserError
 from engine.explaining.captions import caption
+from engine.progress import Progress, silent
+from engine.progress import part as share_of
 from engine.tree.model import Model
 from engine.tree.tree import ROOT
 from engine.wording import counted, rule
@@ -34,20 +36,21 @@ ARRANGEMENTS = (*TIDY, *product((0.9, 0.8, 0.7, 0.6, 0), (COMPACT, NARROW)))
 LAST_RESORT = ((1, SQUAT),)  # before a second page
 
 
-def tree_picture(model: Model, options: PictureOptions = DEFAULTS) -> Picture:
+def tree_picture(model: Model, options: PictureOptions = DEFAULTS, progress: Progress = silent) -> Picture:
     """All that the options ask for in one picture, however small its text becomes."""
     composer = Composer(model, options)
-    return composer.picture(composer.chosen, composer.subtitle(composer.chosen))
+    return composer.picture(composer.chosen, composer.subtitle(composer.chosen), progress)
 
 
 def default_title(model: Model) -> str:
     return f"Decision tree for {model.target.title}"
 
 
-def leaf_counts(model: Model) -> dict[int, int]:
+def leaf_counts(model: Model, closed: Container[int] = ()) -> dict[int, int]:
+    """Beneath each node. One that is `closed` counts as a leaf."""
     counts: dict[int, int] = {}
     for node in reversed(list(model.tree)):
-        counts[node.id] = sum(map(counts.__getitem__, node.children)) or 1
+        counts[node.id] = 1 if node.id in closed else sum(map(counts.__getitem__, node.children)) or 1
     return counts
 
 
@@ -84,6 +87,8 @@ class Composer:
         self._cards = {
             size: Cards(self._colouring, size, options.details) for size in (ROOMY, COMPACT, NARROW, SQUAT)
         }
+        self._tidied: dict[tuple[Metrics, Direction], Diagram] = {}
+        self._heads: dict[tuple[str, float], _Column] = {}
 
     @cached_property
     def chosen(self) -> Part:
@@ -112,15 +117,21 @@ class Composer:
             [self.options.direction] if self.options.direction else ["down", "right"]
         )
         sheets = [(page.width, page.height), (page.height, page.width)][: 1 + page.turns]
-        tidy = cache(lambda size, direction: Diagram(self._cards[size], direction, part))
         for (squeeze, size), direction in product(arrangements, directions):
-            diagram = tidy(size, direction)
+            diagram = self._tidy(part, size, direction)
             if squeeze < 1 and len(diagram.slots) > MOST_SQUEEZED:
                 continue
             if squeeze < 1 and (diagram := diagram.squeezed(squeeze)).is_tangled:
                 continue
             fits = [self._fit(diagram, subtitle, *sheet) for sheet in sheets]
             yield max(fits, key=lambda fit: min(fit.scale, 1.0))
+
+    def _tidy(self, part: Part, size: Metrics, direction: Direction) -> Diagram:
+        """A part is tried in many arrangements, which all start from a few layouts."""
+        known = self._tidied.get((size, direction))
+        if known is None or known.part is not part:
+            known = self._tidied[size, direction] = Diagram(self._cards[size], direction, part)
+        return known
 
     def _fit(self, diagram: Diagram, subtitle: str, width: float, height: float) -> Fit:
         margins = 2 * self.page.margin
@@ -130,13 +141,14 @@ class Composer:
         scale = min(across / diagram.width, down / diagram.height, LARGEST_SCALE * self.page.magnify)
         return Fit(diagram, width, height, scale, (across / scale, down / scale))
 
-    def best_fit(self, part: Part, subtitle: str) -> Fit:
+    def best_fit(self, part: Part, subtitle: str, progress: Progress = silent) -> Fit:
         """A picture that is as large as its tree is arranged for where it will end up: a report's page."""
         is_free, tried = self.page is PAGES["free"], []
         in_a_report = self.fits(part, subtitle, TIDY, PAGES["wide-column"]) if is_free else ()
         on_its_page = self.fits(part, subtitle, ARRANGEMENTS if is_free else ARRANGEMENTS + LAST_RESORT)
         for fit in chain(in_a_report, on_its_page):
             tried.append(fit)
+            progress(min(len(tried) / (2 * len(TIDY)), 1))  # only the tidy ones take long
             if fit.points >= self.least_points:
                 break
         best = max(tried, key=lambda fit: fit.points)
@@ -150,16 +162,17 @@ class Composer:
             best, diagram=diagram, width=max(diagram.width, NARROWEST) + 2 * self.page.margin, scale=1
         )
 
-    def picture(self, part: Part, subtitle: str) -> Picture:
-        fit, margin = self.best_fit(part, subtitle), self.page.margin
+    def picture(self, part: Part, subtitle: str, progress: Progress = silent) -> Picture:
+        fit, margin = self.best_fit(part, subtitle, share_of(progress, 0, 0.6)), self.page.margin
         diagram = fit.diagram
         head, foot = self._head(subtitle, fit.width - 2 * margin), self._foot(diagram, fit.width - 2 * margin)
         needed = 2 * (margin + SPACE) + head.height + diagram.height * fit.scale + foot.height
         height = needed if self.page.is_trimmed else fit.height
         top = margin + head.height + SPACE + min((height - needed) / 2, 60)
+        tree = diagram.shapes(share_of(progress, 0.6, 1))
         shapes = (
             Group(head.shapes, margin, margin, self.page.magnify),
-            Group(diagram.shapes(), (fit.width - diagram.width * fit.scale) / 2, top, fit.scale),
+            Group(tree, (fit.width - diagram.width * fit.scale) / 2, top, fit.scale),
             Group(foot.shapes, margin, height - margin - foot.height, self.page.magnify),
         )
         background = "" if self.options.transparent else self._colouring.palette.paper
@@ -172,7 +185,10 @@ class Composer:
         return "Boxes show the prediction and its probability" if has_shares else ""
 
     def _head(self, subtitle: str, width: float) -> "_Column":
-        palette, column = self._colouring.palette, _Column(width, self.page.magnify)
+        if known := self._heads.get((subtitle, width)):
+            return known
+        palette = self._colouring.palette
+        column = self._heads[subtitle, width] = _Column(width, self.page.magnify)
         column.write(self._title, palette.ink, 18 if width > 400 else 14, bold=True)
         column.write(isolated(subtitle), palette.muted, 11, most=600)
         if self.options.legend:

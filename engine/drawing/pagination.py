@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.drawing.cards import COMPACT, NARROW
 from engine.drawing.diagram import Part
 from engine.drawing.options import PAGES, PictureOptions
-from engine.drawing.page import Arrangement, Composer, hidden_leaves
+from engine.drawing.page import Arrangement, Composer, hidden_leaves, leaf_counts
 from engine.drawing.picture import Picture
 from engine.progress import Progress, silent
 from engine.tree.model import Model
@@ -14,6 +14,7 @@ from engine.tree.model import Model
 MOST_LEAVES = 80  # no page holds more, so larger branches needn't be tried
 TIGHTEST = ((0.8, COMPACT), (0.8, NARROW))  # one more page is better than tangled edges
 UNCRAMPED = ((1, COMPACT),)  # an overview isn't crowded just to save a page
+CUTTING = 0.7  # of the work
 LONGEST_REMARK = "Page 888 of 888, continued from page 888"
 
 
@@ -21,12 +22,14 @@ def tree_pages(model: Model, options: PictureOptions, progress: Progress = silen
     """One page, or as many as keep the text readable."""
     composer = Composer(model, options)
     chosen, cutter = composer.chosen, _Cutter(composer)
-    if options.one_page or composer.page is PAGES["free"] or _fits_one_page(composer):
-        return [composer.picture(chosen, composer.subtitle(chosen))]
+    if options.one_page or composer.page is PAGES["free"] or cutter.needs_no_cut():
+        return [composer.picture(chosen, composer.subtitle(chosen), progress)]
     parts: list[Part] = []
     waiting = [chosen.top]
     while waiting:
-        progress(len(parts) / (len(parts) + len(waiting)) / 2)
+        progress(
+            CUTTING * (1 - sum(cutter.leaves[node_id] for node_id in waiting) / cutter.leaves[chosen.top])
+        )
         found = cutter.parts(waiting.pop())
         parts += found
         waiting += reversed([node_id for part in found for node_id in cutter.continued(part)])
@@ -34,7 +37,7 @@ def tree_pages(model: Model, options: PictureOptions, progress: Progress = silen
     sources = {node_id: number for number, part in enumerate(parts, 1) for node_id in cutter.continued(part)}
     pages = []
     for number, part in enumerate(parts, 1):
-        progress(0.5 + number / len(parts) / 2)
+        progress(CUTTING + (1 - CUTTING) * number / len(parts))
         links = {node_id: cutter.link(node_id, starts[node_id]) for node_id in cutter.continued(part)}
         origin = f", continued from page {sources[part.top]}" if part.top in sources else ": overview"
         subtitle = composer.subtitle(part, f"Page {number} of {len(parts)}{origin}")
@@ -42,21 +45,18 @@ def tree_pages(model: Model, options: PictureOptions, progress: Progress = silen
     return pages
 
 
-def _fits_one_page(composer: Composer) -> bool:
-    return (
-        composer.best_fit(composer.chosen, composer.subtitle(composer.chosen)).points >= composer.least_points
-    )
-
-
 class _Cutter:
     def __init__(self, composer: Composer) -> None:
         self._composer, self._tree = composer, composer.model.tree
         self._left_out = composer.chosen.closed
         self._whole: dict[int, bool] = {}
-        self._leaves: dict[int, int] = {}  # as shown: a node whose branches are left out is one
-        for node in reversed(list(self._tree)):
-            beneath = () if node.id in self._left_out else node.children
-            self._leaves[node.id] = sum(self._leaves[child] for child in beneath) or 1
+        self.leaves = leaf_counts(composer.model, self._left_out)  # as shown
+
+    def needs_no_cut(self) -> bool:
+        composer, chosen = self._composer, self._composer.chosen
+        if self.leaves[chosen.top] > 4 * MOST_LEAVES:  # not even bare boxes would cover so little
+            return False
+        return composer.best_fit(chosen, composer.subtitle(chosen)).points >= composer.least_points
 
     def link(self, node_id: int, page: int) -> str:
         return f"{hidden_leaves(self._composer.leaves[node_id])} on page {page}"
@@ -67,7 +67,7 @@ class _Cutter:
 
     def _fits_whole(self, top: int) -> bool:
         if top not in self._whole:
-            self._whole[top] = self._leaves[top] <= MOST_LEAVES and self._fits(self._part(top, []))
+            self._whole[top] = self.leaves[top] <= MOST_LEAVES and self._fits(self._part(top, []))
         return self._whole[top]
 
     def parts(self, top: int) -> list[Part]:
@@ -91,7 +91,7 @@ class _Cutter:
         tried: set[int] = set()
         while untried := [node_id for node_id in self.continued(part) if node_id not in tried]:
             large = [node_id for node_id in untried if not self._fits_whole(node_id)]
-            size = self._leaves.__getitem__
+            size = self.leaves.__getitem__
             opened = max(large, key=size) if large else min(untried, key=size)
             tried.add(opened)
             stubs = self.continued(part)
@@ -103,7 +103,7 @@ class _Cutter:
         return part
 
     def _part(self, top: int, stubs: list[int], branches: range | None = None) -> Part:
-        links = {node_id: self.link(node_id, 888) for node_id in stubs if self._leaves[node_id] > 1}
+        links = {node_id: self.link(node_id, 888) for node_id in stubs if self.leaves[node_id] > 1}
         return Part(top, {**links, **self._left_out}, branches)
 
     def _fits(self, part: Part, arrangements: Sequence[Arrangement] = TIGHTEST) -> bool:

@@ -4,9 +4,11 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from inspect import getmembers
 from math import sqrt
 from threading import get_ident
 
+from PySide6 import QtCore, QtGui
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QBrush,
@@ -24,6 +26,7 @@ from PySide6.QtGui import (
     QPen,
     QTextLayout,
 )
+from shiboken6 import delete
 
 from engine.drawing.picture import (
     DASH,
@@ -39,12 +42,13 @@ from engine.drawing.picture import (
     Shape,
     Text,
     hatch_lines,
+    in_batches,
     texts,
 )
 from engine.drawing.svg import to_svg
 from engine.drawing.text import printable
 from engine.errors import UserError
-from engine.progress import Progress, silent
+from engine.progress import Progress, part, silent
 from resources import FOLDER
 
 __all__ = ["font_family", "paint", "text_width", "to_image", "to_pdf", "to_png", "to_svg"]
@@ -54,8 +58,10 @@ MOST_PIXELS = 59_000_000
 LONGEST_PIXELS = 32_000  # Qt draws nothing past 32,767
 LONGEST_PAGE = 14_400 / POINTS_PER_UNIT  # PDF readers refuse more
 
-# PySide builds the classes that this needs on first use, and a second thread could meet them half-built.
-QBrush(QColor())
+# PySide builds each class on first use, and a second thread could meet it half-built. So all that a job
+# may use are built now. Widgets can wait, since only one thread touches them.
+getmembers(QtCore)
+getmembers(QtGui)
 
 
 @cache
@@ -180,7 +186,14 @@ def usable_dpi(picture: Picture, dpi: float) -> float:
     return min(dpi, UNITS_PER_INCH * min(by_area, LONGEST_PIXELS / max(picture.width, picture.height)))
 
 
-def to_image(picture: Picture, dpi: float = 300) -> QImage:
+def _paint_whole(painter: QPainter, picture: Picture, x: float, scale: float, progress: Progress) -> None:
+    batches = in_batches(picture.shapes)
+    for number, batch in enumerate(batches):
+        progress(number / len(batches))
+        paint(painter, [Group((batch,), x, 0, scale)])
+
+
+def to_image(picture: Picture, dpi: float = 300, progress: Progress = silent) -> QImage:
     """An image that records its resolution, so that it pastes at its true size."""
     font_family()
     dpi = usable_dpi(picture, dpi)
@@ -194,7 +207,7 @@ def to_image(picture: Picture, dpi: float = 300) -> QImage:
         for top in range(0, image.height(), STRIP):
             painter.fillRect(0, top, image.width(), STRIP, QColor(picture.background or "transparent"))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        paint(painter, [Group(picture.shapes, scale=scale)])
+        _paint_whole(painter, picture, 0, scale, progress)
     image.setDotsPerMeterX(round(dpi / 0.0254))
     image.setDotsPerMeterY(round(dpi / 0.0254))
     return image
@@ -208,8 +221,11 @@ def _written(write: Callable[[QBuffer], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def to_png(picture: Picture, dpi: float = 300) -> bytes:
-    image = to_image(picture, dpi)
+def to_png(picture: Picture, dpi: float = 300, progress: Progress = silent) -> bytes:
+    return as_png(to_image(picture, dpi, part(progress, 0, 0.6)))
+
+
+def as_png(image: QImage) -> bytes:
     return _written(lambda buffer: image.save(buffer, "PNG", 80))  # type: ignore[call-overload]
 
 
@@ -246,14 +262,14 @@ def paint_pages(
         raise UserError("Printing couldn't start. Check the printer, or export a PDF.")
     try:
         for number, page in enumerate(pages):
-            progress(number / len(pages))
             if number:
                 set_up(page)
                 device.newPage()
             scale = min(device.width() / page.width, device.height() / page.height)
-            ground = Rect(0, 0, page.width, page.height, page.background)
-            paint(
-                painter, [Group((ground, *page.shapes), (device.width() - page.width * scale) / 2, 0, scale)]
+            x = (device.width() - page.width * scale) / 2
+            paint(painter, [Group((Rect(0, 0, page.width, page.height, page.background),), x, 0, scale)])
+            _paint_whole(
+                painter, page, x, scale, part(progress, number / len(pages), (number + 1) / len(pages))
             )
     finally:
-        painter.end()
+        delete(painter)  # unlike end(), it frees the GIL while the last page is compressed

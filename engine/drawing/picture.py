@@ -7,18 +7,24 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 UNITS_PER_INCH = 96
 POINTS_PER_UNIT = 72 / UNITS_PER_INCH
 DASH = (4.0, 3.0)  # the lengths of a dash and of the gap after it
 HATCH_GAP = 5.0
+BATCH = 200
 
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]
 Hatch = Literal["", "/", "\\", "|", "-", "/\\", "|-"]
 
 
-class Rect(Struct, frozen=True):
+class Plain(Struct, frozen=True, gc=False):
+    """Shapes hold no cycles, and a large tree's would keep the cycle collector busy."""
+
+
+class Rect(Plain, frozen=True):
     x: float
     y: float
     width: float
@@ -31,7 +37,7 @@ class Rect(Struct, frozen=True):
     hatch: Hatch = ""  # lines across the fill, in the stroke's colour
 
 
-class Circle(Struct, frozen=True):
+class Circle(Plain, frozen=True):
     x: float
     y: float
     radius: float
@@ -40,7 +46,7 @@ class Circle(Struct, frozen=True):
     stroke_width: float = 1.0
 
 
-class Line(Struct, frozen=True):
+class Line(Plain, frozen=True):
     """Straight pieces through two points or more."""
 
     points: tuple[Point, ...]
@@ -49,7 +55,7 @@ class Line(Struct, frozen=True):
     dashed: bool = False
 
 
-class Curve(Struct, frozen=True):
+class Curve(Plain, frozen=True):
     """A cubic Bézier curve: its start, two control points and its end."""
 
     points: tuple[Point, Point, Point, Point]
@@ -58,12 +64,12 @@ class Curve(Struct, frozen=True):
     dashed: bool = False
 
 
-class Polygon(Struct, frozen=True):
+class Polygon(Plain, frozen=True):
     points: tuple[Point, ...]
     fill: str
 
 
-class Text(Struct, frozen=True):
+class Text(Plain, frozen=True):
     """One line of plain text. `y` is the middle of its capitals, and `align` says where `x` lies."""
 
     x: float
@@ -85,7 +91,7 @@ class Text(Struct, frozen=True):
         return -width * {"left": 0.0, "centre": 0.5, "right": 1.0}[self.align]
 
 
-class Group(Struct, frozen=True):
+class Group(Plain, frozen=True):
     """Shapes that are scaled and then moved together."""
 
     shapes: tuple["Shape", ...]
@@ -101,7 +107,7 @@ class Group(Struct, frozen=True):
 Shape = Rect | Circle | Line | Curve | Polygon | Text | Group
 
 
-class Picture(Struct, frozen=True):
+class Picture(Plain, frozen=True):
     """Later shapes cover earlier ones."""
 
     width: float
@@ -111,7 +117,7 @@ class Picture(Struct, frozen=True):
     title: str = ""  # for the file's properties and for screen readers; it isn't drawn
 
 
-class Frame(Struct, frozen=True):
+class Frame(Plain, frozen=True):
     """Where the shapes of a group lie in the whole picture."""
 
     x: float = 0.0
@@ -138,6 +144,18 @@ def flattened(shapes: Iterable[Shape], frame: Frame = ORIGIN) -> Iterator[tuple[
 
 def texts(shapes: Iterable[Shape], frame: Frame = ORIGIN) -> list[tuple[Text, Frame]]:
     return [(shape, at) for shape, at in flattened(shapes, frame) if isinstance(shape, Text) and shape.text]
+
+
+def in_batches(shapes: Iterable[Shape]) -> list[Shape]:
+    """The same drawing with each long group cut into several, so that painting can stop between them."""
+    batches: list[Shape] = []
+    for shape in shapes:
+        if isinstance(shape, Group):
+            starts = range(0, len(shape.shapes), BATCH)
+            batches += (replace(shape, shapes=shape.shapes[start : start + BATCH]) for start in starts)
+        else:
+            batches.append(shape)
+    return batches
 
 
 def hatch_lines(rect: Rect) -> Iterator[Line]:

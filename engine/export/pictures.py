@@ -32,14 +32,16 @@ def pictures(
 ) -> list[Picture]:
     """The pages of a file in this format."""
     options = replace(options, page=page_for(kind, options))
-    return tree_pages(model, options, progress) if kind in PAGED_FORMATS else [tree_picture(model, options)]
+    if kind in PAGED_FORMATS:
+        return tree_pages(model, options, progress)
+    return [tree_picture(model, options, progress)]
 
 
 def draft(kind: PictureKind, pages: Sequence[Picture], options: PictureOptions) -> Draft:
     def encode(progress: Progress) -> bytes:
         match kind:
             case "png":
-                return to_png(pages[0], resolution(pages[0], options))
+                return to_png(pages[0], resolution(pages[0], options), progress)
             case "svg":
                 return to_svg(pages[0])
             case "pdf":
@@ -59,7 +61,7 @@ def smallest_points(pages: Sequence[Picture]) -> float:
 
 def points_text(points: float) -> str:
     """Rounded down, so that 6.99 never passes for 7."""
-    return f"{int(points * 10 + 1e-6) / 10:g} pt"
+    return "under 1 pt" if points < 1 else f"{int(points * 10 + 1e-6) / 10:g} pt"
 
 
 def resolution(picture: Picture, options: PictureOptions) -> float:
@@ -82,11 +84,10 @@ def cautions(kind: PictureKind, pages: Sequence[Picture], options: PictureOption
             "empty boxes. Install a font for that language, such as Noto."
         )
     points = smallest_points(pages)
+    shrunk = points * _shrink_to_a4(pages[0])
     if points < SMALLEST_POINTS:
         found.append(f"Text of {points_text(points)} is too small to read in print. {ADVICE}")
-    elif (
-        page_for(kind, options) == "free" and (shrunk := points * _shrink_to_a4(pages[0])) < UNREADABLE_POINTS
-    ):
+    elif page_for(kind, options) == "free" and shrunk < UNREADABLE_POINTS:
         found.append(f"Shrunk to fit a page, this picture's text would be {points_text(shrunk)}. {ADVICE}")
     if kind == "png" and (dpi := resolution(pages[0], options)) < min(options.dpi or inf, UNITS_PER_INCH):
         found.append(f"A PNG this large can have only {dpi:.0f} dpi, which blurs the text. Use SVG or PDF.")

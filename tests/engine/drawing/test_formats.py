@@ -17,7 +17,8 @@ from engine.commands.picture_options import add_picture_options, picture_options
 from engine.drawing.options import DEFAULTS, USUAL_DETAILS, PictureOptions
 from engine.drawing.painter import MOST_PIXELS, to_pdf, usable_dpi
 from engine.drawing.picture import Picture
-from engine.export.formats import Options, format_for
+from engine.export.formats import PICTURES, Options, format_for
+from engine.export.pictures import points_text
 from tests.engine.drawing.trees import AWKWARD, random_model
 
 
@@ -111,3 +112,30 @@ def test_the_painter_starts_without_a_screen_or_heavy_libraries():
     )
     bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
     subprocess.run([sys.executable, "-c", script], env=bare, cwd=Path(__file__).parents[3], check=True)
+
+
+@pytest.mark.parametrize("kind", ["png", "pdf"])
+def test_one_large_page_reports_progress_as_it_is_laid_out_and_drawn(kind):
+    laying, drawing = [], []
+    options = Options(pictures=PictureOptions(one_page=True, page="a4", dpi=36))
+    PICTURES[kind].draft(Analysis(random_model(1, 200)), options, laying.append).encode(drawing.append)
+    for shares in (laying, drawing):
+        assert len(set(shares)) > 5
+        assert shares == sorted(shares)
+        assert 0 <= shares[0] < shares[-1] <= 1
+
+
+def test_tiny_text_is_not_said_to_have_no_size():
+    assert [points_text(points) for points in (0.04, 6.99)] == ["under 1 pt", "6.9 pt"]
+
+
+def test_threads_may_meet_in_making_their_first_brush():
+    script = """
+import sys, threading
+from concurrent.futures import ThreadPoolExecutor
+from engine.drawing.painter import QBrush, QColor
+sys.setswitchinterval(1e-6)
+together = threading.Barrier(4)
+list(ThreadPoolExecutor(4).map(lambda _: (together.wait(), QBrush(QColor())), range(4)))
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[3], check=True)
