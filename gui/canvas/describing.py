@@ -1,5 +1,7 @@
 """Nodes in words: for tooltips, screen readers and Find."""
 
+from functools import cached_property
+
 from engine.drawing.figures import WEAK_MARK, marks
 from engine.splits.split import GroupSplit
 from engine.tree.model import Model
@@ -23,6 +25,8 @@ def description(model: Model, node: Node) -> str:
     for index in held[:MOST_CLASSES]:
         name, rows = model.target.shown(model.classes[index]), counted(summary.counts[index], "row")
         lines.append(f"{name}: {rows} ({percent(summary.probabilities[index])})")
+    if len(held) > MOST_CLASSES:
+        lines.append(f"and {counted(len(held) - MOST_CLASSES, 'smaller class', 'smaller classes')}")
     if WEAK_MARK in marks(model, node):
         lines.append("It does worse on the test rows than chance explains.")
     if node.note:
@@ -35,6 +39,10 @@ class Index:
 
     def __init__(self, model: Model) -> None:
         self.model = model
+
+    @cached_property
+    def _words(self) -> dict[int, str]:
+        model = self.model
         words = {node.id: [node.name, node.note] for node in model.tree}
         for node in model.tree:
             if split := node.split:
@@ -44,7 +52,7 @@ class Index:
                     words[child].append(branch_label(field, split, branch))
                     if isinstance(split, GroupSplit) and branch < split.parts:
                         words[child] += split.groups[branch]  # a named group hides its values
-        self._words = {node_id: "\n".join(found).casefold() for node_id, found in words.items()}
+        return {node_id: "\n".join(found).casefold() for node_id, found in words.items()}
 
     def find(self, text: str) -> list[int]:
         wanted = text.strip().casefold()

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 from gui.canvas.describing import Index
 from gui.kit.keys import ENTER, SHIFT_ENTER, Keys
 from gui.kit.widgets import button, label, row
-from gui.workspace import Workspace
+from gui.workspace import PATIENCE, Workspace
+
+LANE = "find"
 
 
 class Finder(QFrame):
-    found = Signal()  # `matches` changed
+    found = Signal()  # `matches` changed, or the bar came or went
 
     def __init__(self, canvas: QWidget, workspace: Workspace) -> None:
         super().__init__(canvas)
@@ -23,7 +25,7 @@ class Finder(QFrame):
         self._field = QLineEdit(placeholderText="Attribute, value, name or #number")
         self._field.setAccessibleName("Find in the tree")
         self._field.setFixedWidth(240)
-        self._field.textChanged.connect(self._search_and_go)
+        self._field.textChanged.connect(lambda: self._search(goes_there=True))
         self._count = label(look="muted")
         self._count.setMinimumWidth(84)
         steps = [
@@ -45,6 +47,7 @@ class Finder(QFrame):
 
     def start(self) -> None:
         self.show()
+        self.found.emit()
         self._search()
         self._field.setFocus()
         self._field.selectAll()
@@ -53,21 +56,24 @@ class Finder(QFrame):
         if not self.isHidden():
             self._canvas.setFocus()
             self.hide()
-            self._index, self.matches = None, []
-            self.found.emit()
+            self._workspace.jobs.cancel(LANE)
+            self._index = None
+            self._show_matches([])
 
-    def _search(self) -> None:
+    def _search(self, goes_there: bool = False) -> None:
         if self.isHidden():
             return
         if self._index is None or self._index.model is not self._workspace.model:
-            self._index = Index(self._workspace.model)
-        self.matches = self._index.find(self._field.text())
+            self._index, self.matches = Index(self._workspace.model), []
+        index, text = self._index, self._field.text()
+        show = partial(self._show_matches, goes_there=goes_there)
+        self._workspace.jobs.run(LANE, lambda _: index.find(text), show, patience=PATIENCE)
+
+    def _show_matches(self, matches: list[int], goes_there: bool = False) -> None:
+        self.matches = matches
         self._show_count()
         self.found.emit()
-
-    def _search_and_go(self) -> None:
-        self._search()
-        if self._workspace.selected not in self.matches:
+        if goes_there and self._workspace.selected not in matches:
             self._step(1)
 
     def _step(self, by: int) -> None:

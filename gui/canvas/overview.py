@@ -1,6 +1,6 @@
 """A map of the whole tree, with the part that is in sight. Click or drag on it to go there."""
 
-from PySide6.QtCore import QMarginsF, QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -36,10 +36,7 @@ class Overview(QWidget):
     @property
     def _to_map(self) -> QTransform:
         """Stretched to fill the map: large trees are far wider than they are deep."""
-        room, bounds = (
-            QRectF(self.rect()).marginsRemoved(QMarginsF(PAD, PAD, PAD, PAD)),
-            self._viewport.bounds,
-        )
+        room, bounds = self.rect().adjusted(PAD, PAD, -PAD, -PAD), self._viewport.bounds
         return QTransform(room.width() / bounds.width(), 0, 0, room.height() / bounds.height(), PAD, PAD)
 
     def _draw_map(self) -> None:
@@ -58,15 +55,9 @@ class Overview(QWidget):
         seen = seen.intersected(QRectF(self.rect().adjusted(3, 3, -3, -3)))
         frame = Rect(seen.x(), seen.y(), seen.width(), seen.height(), "", colours.accent, 1.5, 2)
         tint = Rect(seen.x(), seen.y(), seen.width(), seen.height(), colours.accent)
+        ground = Rect(0.5, 0.5, self.width() - 1, self.height() - 1, colours.paper, colours.border, radius=6)
         with QPainter(self) as painter:
-            paint(
-                painter,
-                [
-                    Rect(
-                        0.5, 0.5, self.width() - 1, self.height() - 1, colours.paper, colours.border, radius=6
-                    )
-                ],
-            )
+            paint(painter, [ground])
             painter.drawPixmap(0, 0, self._map)
             paint(painter, [Group((tint,), opacity=0.1), frame])
 

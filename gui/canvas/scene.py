@@ -42,13 +42,15 @@ class Scene:
         pill = self.diagram.pill_box(self.diagram.places[node_id])
         return self.box(node_id).united(_qt(pill)) if pill else self.box(node_id)
 
+    def nodes_near(self, area: QRectF) -> list[int]:
+        return [self.diagram.slots[place].node.id for place in self._places(area)]
+
     def node_at(self, point: QPointF, to_screen: QTransform, reach: float) -> int | None:
         """The node whose box or label is within reach of a point on screen; the nearest, if several are."""
         area = to_screen.inverted()[0].mapRect(QRectF(point, point).adjusted(-reach, -reach, reach, reach))
-        near = (self.diagram.slots[place].node.id for place in self._places(area))
         hits = {
             node_id: to_screen.mapRect(box)
-            for node_id in near
+            for node_id in self.nodes_near(area)
             if (box := self.box_and_label(node_id)).intersects(area)
         }
         return min(
@@ -99,6 +101,11 @@ class Scene:
             painter, self._shapes("glance", places, lambda place: glance_shapes(self.diagram, place, scales))
         )
         painter.restore()
+
+    def sketched(self) -> "Scene":
+        """With its sketch made ahead of the first paint."""
+        _ = self._sketch
+        return self
 
     def sketch(self, painter: QPainter) -> None:
         """The whole tree as lines and patches, in a few calls, and visible at any scale."""

@@ -1,37 +1,33 @@
 """Draws the workspace's tree, with its selection and previews, and keeps the view steady as it changes."""
 
-from collections import deque
+from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, QRectF, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.drawing.cards import ROOMY, Cards
-from engine.drawing.colouring import Colouring
-from engine.drawing.diagram import Diagram, Part
+from engine.drawing.cards import ROOMY
 from engine.drawing.legend import legend
-from engine.drawing.options import USUAL_DETAILS
-from engine.drawing.page import hidden_leaves, leaf_counts
 from engine.drawing.painter import paint
 from engine.drawing.picture import Group, Picture, Rect, Shape
-from engine.tree.model import Model
-from engine.tree.tree import ROOT, Node
+from engine.tree.tree import ROOT
 from gui.canvas import folding
 from gui.canvas.describing import description
 from gui.canvas.finder import Finder
 from gui.canvas.overview import Overview
+from gui.canvas.plan import Plan
 from gui.canvas.scene import SKETCH_ZOOM, Scene
 from gui.canvas.viewport import Viewport
 from gui.kit import theme
 from gui.workspace import Workspace
 
 INSET = 12  # of the legend and the map, from the edges
-LEGEND_CLASSES = 12
+LEGEND_CLASSES = 24
 FOUND = "#e9b600"
 MOST_RINGS = 400
 LEAST_MAPPED = 16  # boxes
-MANY_NEW = 500  # nodes: too many to measure between two frames
+LANE = "canvas"
+MOST_AT_ONCE = 300  # nodes that can be laid out between two frames
 NOTICE_HEIGHT = 100  # a notice that goes frees less than this, and a drawer more
 
 
@@ -43,11 +39,9 @@ class Stage(Viewport):
         self.overview = Overview(self)
         self.wants_overview = True
         self._scene: Scene | None = None
-        self._basis: tuple[object, ...] = ()  # what the scene was laid out from, besides the preview
+        self._plan: Plan | None = None  # of the scene, unless that is only a stand-in
         self._selected, self._lit = ROOT, workspace.lit
         self._legend = Picture(0, 0, ())
-        self._measured: deque[Diagram] = deque(maxlen=4)  # of large trees: about to be shown, or undone
-        workspace.rehearse = self._measure_ahead
         # One edit sends several signals. They are answered once, before the next paint.
         self._pending = QTimer(self, singleShot=True)
         self._pending.timeout.connect(self._catch_up)
@@ -60,6 +54,7 @@ class Stage(Viewport):
 
     @property
     def scene(self) -> Scene:
+        """A large tree's may lag a moment behind the workspace."""
         if self._scene is None or self._pending.isActive():
             self._catch_up()
         assert self._scene
@@ -71,16 +66,8 @@ class Stage(Viewport):
         return self.to_screen.mapRect(box)
 
     def _forget(self) -> None:
-        self._scene = None
-        self._measured.clear()
-
-    def _measure_ahead(self, model: Model) -> None:
-        """Runs on a job's thread, so it only reads the scene."""
-        if scene := self._scene:
-            cards, old = scene.diagram.cards, scene.diagram.cards.model.tree
-            if sum(node.id not in old or old[node.id] is not node for node in model.tree) > MANY_NEW:
-                ahead = Cards(Colouring(model, cards.palette), ROOMY, cards.details)
-                self._measured += [scene.diagram, Diagram(ahead, self.workspace.view.direction)]
+        self._scene = self._plan = None
+        self.workspace.jobs.cancel(LANE)
 
     def _fall_behind(self) -> None:
         if self.workspace.is_open:
@@ -91,45 +78,45 @@ class Stage(Viewport):
         workspace = self.workspace
         workspace.set_view(folding.showing(workspace.model.tree, workspace.view, workspace.selected))
 
-    def _draft(self) -> dict[int, Node]:
-        workspace = self.workspace
-        node, tried = workspace.node, workspace.preview
-        if tried is None or tried.split == node.split or workspace.shown_instead:
-            return {}
-        branches = {-number: Node(id=-number, summary=each) for number, each in enumerate(tried.branches, 1)}
-        return {node.id: replace(node, split=tried.split, children=tuple(branches)), **branches}
-
     def _catch_up(self) -> None:
         self._pending.stop()
-        workspace, before, draft = self.workspace, self._scene, self._draft()
-        model = workspace.shown_instead or workspace.model
-        basis = (id(model), workspace.view, theme.palette())  # the scene keeps the model, and so its id
-        is_new_selection = workspace.selected != self._selected
-        if before is None or basis != self._basis or not before.redraft(draft):
-            self._basis = basis
-            self._lay_out(model, draft)
-        elif is_new_selection:
-            self.reveal_selection()
-        lit = [node_id for node_id in workspace.lit if self._scene and node_id in self._scene]
-        if lit and workspace.lit != self._lit and self._scene:
-            last = self._scene.box_and_label(max(lit, key=model.tree.depths.__getitem__))
+        if self.workspace.jobs.is_busy(LANE):
+            return  # starting afresh at each move of a dragged cut would never show any
+        plan, scene = Plan.of(self.workspace), self._scene
+        earlier = scene.diagram if scene else None
+        if scene and self._plan and plan.differs_only_in_draft(self._plan) and scene.redraft(plan.draft):
+            if self.workspace.selected != self._selected:
+                self.reveal_selection()
+        elif len(plan.model.tree) <= MOST_AT_ONCE:
+            self._show(plan, Scene(plan.diagram(earlier)))
+        else:
+            if scene is None:
+                self._show(None, Scene(plan.root_only().diagram()))
+            self.workspace.jobs.run(
+                LANE, lambda _: Scene(plan.diagram(earlier)).sketched(), partial(self._show_late, plan)
+            )
+            return
+        self._follow_selection()
+
+    def _show_late(self, plan: Plan, scene: Scene) -> None:
+        self._show(plan, scene)
+        self._catch_up()
+
+    def _follow_selection(self) -> None:
+        workspace, scene = self.workspace, self._scene
+        assert scene
+        lit = [node_id for node_id in workspace.lit if node_id in scene]
+        if lit and workspace.lit != self._lit:
+            last = scene.box_and_label(max(lit, key=scene.diagram.places.__getitem__))
             self.reveal(last, last)
         self._selected, self._lit = workspace.selected, workspace.lit
         self.setAccessibleDescription(description(workspace.model, workspace.node))
         self.update()
 
-    def _lay_out(self, model: Model, draft: dict[int, Node]) -> None:
-        before, view = self._scene, self.workspace.view
-        colouring = Colouring(model, theme.palette(), view.shade)
-        hiding = folding.closed(model.tree, view).difference(draft)
-        leaves = leaf_counts(model) if hiding else {}
-        part = Part(closed={node_id: hidden_leaves(leaves[node_id]) for node_id in hiding})
-        cards = Cards(colouring, ROOMY, USUAL_DETAILS | {"notes"})
-        known = (each for each in tuple(self._measured) if each.cards.model.tree is model.tree)
-        earlier = next(known, before.diagram if before else None)
-        scene = self._scene = Scene(Diagram(cards, view.direction, part, draft, earlier))
-        to_screen = self.to_screen
-        self.bounds, self.grows_down = scene.bounds, view.direction == "down"
+    def _show(self, plan: Plan | None, scene: Scene) -> None:
+        before, to_screen = self._scene if self._plan else None, self.to_screen
+        self._plan, self._scene = plan, scene
+        self.bounds, self.grows_down = scene.bounds, scene.diagram.is_down
         self._make_legend()
         self.overview.show_scene(scene)
         if before is None or self._calls_for_a_fit(before, scene):
@@ -168,21 +155,22 @@ class Stage(Viewport):
                 wanted = wanted.united(scene.box(node_id)) if node_id in scene else wanted
             self.reveal(needed, wanted)
 
+    @property
+    def _can_map(self) -> bool:
+        return self._scene is not None and len(self._scene.diagram.slots) >= LEAST_MAPPED
+
     def _make_legend(self) -> None:
         if self._scene:
-            self._legend = legend(
-                self._scene.diagram.cards.colouring, self.width() - 4 * INSET, LEGEND_CLASSES
-            )
+            for_map = self.overview.width() if self._can_map and self.grows_down else 0
+            room = max(self.width() - 4 * INSET - for_map, self.width() // 2)
+            self._legend = legend(self._scene.diagram.cards.colouring, room, LEGEND_CLASSES)
             self.margins.setTop(self._legend.height + 2 * INSET + 4)
 
     def _place_panels(self) -> None:
         """The map keeps to the root's side, since new branches come into sight on the other."""
         overview, finder = self.overview, self.finder
-        is_large = self._scene is not None and len(self._scene.diagram.slots) >= LEAST_MAPPED
-        has_use = (
-            is_large and not self.in_sight.contains(self.bounds) and self.height() > 2.5 * overview.height()
-        )
-        overview.setVisible(self.wants_overview and has_use)
+        has_use = not self.in_sight.contains(self.bounds) and self.height() > 2.5 * overview.height()
+        overview.setVisible(self.wants_overview and self._can_map and has_use)
         finder.adjustSize()
         finder.move(max(self.width() - finder.width(), 0), 0)
         if self.grows_down:
@@ -229,15 +217,12 @@ class Stage(Viewport):
 
     def overlays(self, scene: Scene) -> list[Shape]:
         """Drawn in screen pixels, so that they stand out at any zoom."""
-        accent, shapes, to_screen, screen = (
-            scene.palette.accent,
-            list[Shape](),
-            self.to_screen,
-            QRectF(self.rect()),
-        )
-        radius = ROOMY.radius * self.zoom
+        accent, to_screen, screen = scene.palette.accent, self.to_screen, QRectF(self.rect())
+        radius, matches = ROOMY.radius * self.zoom, set(self.finder.matches)
+        found = [each for each in scene.nodes_near(self.in_sight) if each in matches] if matches else []
+        shapes: list[Shape] = []
         for node_ids, colour, out, width in (
-            (self.finder.matches[:MOST_RINGS], FOUND, 4.0, 3.0),
+            (found[:MOST_RINGS], FOUND, 4.0, 3.0),
             (self.workspace.lit, accent, 4.0, 1.5),
             ([self.workspace.selected], accent, 0.5 if self.zoom >= SKETCH_ZOOM else 3, 2.5),
         ):

@@ -168,7 +168,8 @@ class Canvas(Stage):
         elif (place := diagram.places.get(node.id)) is not None:
             beside = place + across
             if 0 <= beside < len(diagram.slots) and diagram.level(beside) == diagram.level(place):
-                workspace.select(diagram.slots[beside].node.id)
+                neighbour = diagram.slots[beside].node.id
+                workspace.select(neighbour if neighbour in tree else node.id)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         bench, position = self._bench, event.pos()
@@ -191,6 +192,7 @@ class Canvas(Stage):
         if (node_id := self._node_at(QPointF(event.pos()))) is None:
             QToolTip.hideText()
         else:
-            text = description(self.scene.diagram.cards.model, self.scene.diagram.cards.model.tree[node_id])
+            model = self.scene.diagram.cards.model
+            text = description(model, model.tree[node_id])
             QToolTip.showText(event.globalPos(), plain_tip(text), self, self.node_rect(node_id).toRect())
         return True

@@ -141,6 +141,7 @@ def follow(scheme: Qt.ColorScheme) -> None:
             roles.setColor(use, QColor(colour))
     for use in (role.WindowText, role.Text, role.ButtonText):
         roles.setColor(QPalette.ColorGroup.Disabled, use, QColor(faint))
+    _app().setStyleSheet("")  # replacing a sheet takes Qt longer than dropping it and setting another
     _app().setPalette(roles)
     _app().setStyleSheet(
         STYLE.format(

@@ -25,7 +25,7 @@ from engine.automatic import auto_grow
 from engine.export.formats import format_for
 from engine.splits.settings import Limits, Settings
 from engine.splits.split import RangeSplit
-from gui.canvas.stage import Stage
+from gui.canvas.stage import LANE, Stage
 from gui.jobs import Jobs
 from gui.kit import theme
 from gui.workspace import Workspace
@@ -71,6 +71,9 @@ def frames(what, stage, steps):
     def frame(step):
         step()
         stage.repaint()
+        while stage.workspace.jobs.is_busy(LANE):  # a large tree is laid out by a job
+            stage.workspace.jobs.finish(LANE)
+            stage.repaint()
 
     times = [1000 * timed(partial(frame, step), thread_time) for step in steps]
     print(f"{what}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
@@ -86,6 +89,7 @@ def canvas(app):
     assert QTest.qWaitForWindowExposed(window)  # until then nothing is painted
 
     def settle():
+        stage.repaint()
         while jobs.is_busy():
             app.processEvents()
 

@@ -1,18 +1,25 @@
 """The canvas, by mouse and keys."""
 
+from itertools import pairwise
+from threading import Event, current_thread, main_thread
+
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QTextDocumentFragment, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from engine import edits
-from engine.analysis import Analysis
+from engine.analysis import Analysis, start
 from engine.drawing.palette import DARK, LIGHT
 from engine.drawing.picture import texts
+from engine.splits.settings import Settings
 from engine.splits.split import GroupSplit, RangeSplit
+from gui.canvas import stage
+from gui.canvas.describing import description
+from gui.canvas.plan import Plan
 from gui.kit import theme
 from tests.engine.drawing.trees import random_model
-from tests.tables import penguins, split
+from tests.tables import penguins, split, table_of
 
 Key, LEFT, NO_KEYS = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -62,11 +69,11 @@ def test_a_click_selects_and_a_drag_pans(user, canvas):
     rest(user)
     assert user.workspace.selected == 3
     assert "Node 3" in canvas.accessibleDescription()
-    start = middle(canvas, 2)
-    user.qtbot.mousePress(canvas, LEFT, pos=start)
-    user.qtbot.mouseMove(canvas, start + QPoint(40, 30))
-    user.qtbot.mouseRelease(canvas, LEFT, pos=start + QPoint(40, 30))
-    assert (middle(canvas, 2), user.workspace.selected) == (start + QPoint(40, 30), 3)
+    grip = middle(canvas, 2)
+    user.qtbot.mousePress(canvas, LEFT, pos=grip)
+    user.qtbot.mouseMove(canvas, grip + QPoint(40, 30))
+    user.qtbot.mouseRelease(canvas, LEFT, pos=grip + QPoint(40, 30))
+    assert (middle(canvas, 2), user.workspace.selected) == (grip + QPoint(40, 30), 3)
 
 
 def test_the_wheel_zooms_around_the_pointer_and_fit_shows_everything(user, canvas):
@@ -261,3 +268,82 @@ def test_it_follows_a_dark_theme(user, canvas):
         )
     finally:
         theme.follow(Qt.ColorScheme.Light)
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Layouts on other threads wait while it is clear."""
+    gate, diagram = Event(), Plan.diagram
+
+    def gated(plan, earlier=None):
+        assert current_thread() is main_thread() or gate.wait(30)
+        return diagram(plan, earlier)
+
+    monkeypatch.setattr(Plan, "diagram", gated)
+    yield gate
+    gate.set()
+
+
+def test_a_large_tree_opens_on_its_root_until_a_job_has_laid_it_out(user, gate):
+    canvas = user.bench.canvas
+    user.workspace.open(Analysis(random_model(1, 400)))
+    assert shown(canvas) == {1}
+    gate.set()
+    rest(user)
+    assert len(shown(canvas)) == len(user.workspace.model.tree)
+    assert canvas.in_sight.contains(canvas.bounds)
+
+
+def test_changes_made_during_a_layout_are_shown_after_it(user, large, gate):
+    tree = user.workspace.model.tree
+    user.trigger("actual_size")
+    user.bench.action("sideways").trigger()
+    assert large.scene.diagram.is_down
+    first, second = next(
+        pair
+        for pair in pairwise(slot.node.id for slot in large.scene.diagram.slots)
+        if tree.depths[pair[0]] == tree.depths[pair[1]] and tree.parent(pair[0]) != tree.parent(pair[1])
+    )
+    user.workspace.commit("remove", edits.remove_split(user.workspace.analysis, tree.parent(second).id))
+    user.workspace.select(first)
+    user.qtbot.keyClick(large, Key.Key_Right)  # towards a box that is still drawn, but gone
+    assert user.workspace.selected == first
+    gate.set()
+    rest(user)
+    assert not large.scene.diagram.is_down
+    assert shown(large) == {node.id for node in user.workspace.model.tree}
+
+
+def test_a_late_layout_never_replaces_another_tree(user, gate):
+    user.workspace.open(Analysis(random_model(1, 400)))
+    assert shown(user.bench.canvas) == {1}
+    user.workspace.open(split(penguins(), 1))
+    gate.set()
+    rest(user)
+    assert shown(user.bench.canvas) == {1, 2, 3}
+
+
+def test_the_last_of_many_matches_is_ringed(user, large, monkeypatch):
+    monkeypatch.setattr(stage, "MOST_RINGS", 100)
+    user.trigger("actual_size")
+    user.trigger("find")
+    user.type("Find in the tree", "e")
+    assert len(large.finder.matches) > 200
+    user.workspace.select(large.finder.matches[-1])
+    rest(user)
+    box = large.node_rect(user.workspace.selected)
+    rings = [shape for shape in large.overlays(large.scene) if shape.stroke == stage.FOUND]
+    assert any(QRectF(ring.x, ring.y, ring.width, ring.height).contains(box) for ring in rings)
+
+
+def test_twenty_classes_are_all_in_the_legend_and_clear_of_the_map(user):
+    rows = range(400)
+    table = table_of(x=list(rows), kind=[f"Kind {chr(65 + row % 20)}" for row in rows])
+    analysis = split(
+        start(table, Settings(target="kind")), 1, RangeSplit(column="x", cuts=tuple(range(20, 400, 20)))
+    )
+    canvas = show(user, analysis)
+    user.trigger("actual_size")
+    assert "Kind T" in [text.text for text, _ in texts(canvas._legend.shapes)]
+    assert stage.INSET + canvas._legend.width < user.find("Overview map").x()
+    assert description(analysis.model, analysis.tree.root).endswith("and 12 smaller classes")
