@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from engine.drawing.options import PictureKind
-from engine.export.formats import PICTURES
 from engine.tree.tree import ROOT
 from gui.actions import Command, is_open
 from gui.exporting.dialog import ExportDialog
@@ -15,6 +14,13 @@ from gui.kit import prompts
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
+
+FORMAT_ITEMS: dict[PictureKind, str] = {
+    "png": "P&NG picture…",
+    "svg": "S&VG drawing…",
+    "pdf": "P&DF picture…",
+    "pptx": "Po&werPoint slides…",
+}
 
 
 def export(bench: "Workbench", kind: PictureKind | None = None, branch: int | None = None) -> None:
@@ -45,8 +51,8 @@ COMMANDS = (
         lambda bench: is_open(bench) and bench.workspace.selected != ROOT,
     ),
     *(
-        Command(f"export_{kind}", f"{each.title}…", partial(export, kind=kind), "Export", place)
-        for place, (kind, each) in enumerate(PICTURES.items(), 10)
+        Command(f"export_{kind}", text, partial(export, kind=kind), "Export", place)
+        for place, (kind, text) in enumerate(FORMAT_ITEMS.items(), 10)
     ),
     Command("print", "&Print…", print_picture, "File", 41, is_open, (QKeySequence.StandardKey.Print,)),
     Command(

@@ -14,6 +14,7 @@ from engine.export.formats import PICTURES, Options
 from engine.export.pictures import ADVICE, points_text, resolution, smallest_points
 from engine.progress import Progress
 from engine.wording import counted
+from gui.activity import Activity
 from gui.exporting import preview
 from gui.exporting.form import Form
 from gui.exporting.memory import Memory
@@ -60,6 +61,7 @@ class ExportDialog(QDialog):
         self._save.setDefault(True)
         self._save.setFocus()
         self._workspace.changed.connect(self._follow_tree)
+        self._jobs.changed.connect(self._follow_jobs)
         self.finished.connect(self._finish)
         self._refresh()
 
@@ -82,7 +84,9 @@ class ExportDialog(QDialog):
         self._side = column(self._form, STRETCH, self._covered, buttons)
         side = panel(self._side)
         side.setFixedWidth(FORM_WIDTH)
-        left = column(self._preview, self._cautions, row(self._facts, STRETCH, self._spread), spacing=6)
+        # The window's own Cancel is out of reach behind this dialog.
+        state = row(self._facts, STRETCH, self._spread, Activity(self._jobs))
+        left = column(self._preview, self._cautions, state, spacing=6)
         left.setStretch(0, 1)
         self.setLayout(row(left, side, spacing=16, margin=14))
         self.resize(self._bench.shell.size().boundedTo(QSize(1260, 800)) - QSize(60, 80))
@@ -90,6 +94,9 @@ class ExportDialog(QDialog):
     def _follow_tree(self) -> None:
         self._covered.setVisible(self._workspace.model.is_covered)
         self._renew_form(self._form.kind, self._form.options)
+
+    def _follow_jobs(self) -> None:
+        self._save.setEnabled(not self._jobs.is_busy(SAVING))
 
     def _use_several_pages(self) -> None:
         page = "letter" if self._form.options.page == "letter" else None
@@ -111,10 +118,9 @@ class ExportDialog(QDialog):
             return draft, _facts(kind, draft, options)
 
         self._draft = None
-        self._facts.setText("Laying out…")
-        self._jobs.run(
-            LAYOUT, lay_out, lambda made: self._show(*made), "Laying out the picture", self._show_failure
-        )
+        self._facts.clear()
+        self._spread.hide()
+        self._jobs.run(LAYOUT, lay_out, lambda made: self._show(*made), "Laying out the picture", self._tell)
 
     def _show(self, draft: Draft, facts: str) -> None:
         self._draft, said = draft, " ".join(draft.cautions)
@@ -128,15 +134,15 @@ class ExportDialog(QDialog):
         if wants_saving and not is_news:
             self._ask_to_save()
 
-    def _show_failure(self, message: str) -> None:
-        self._facts.clear()
-        self._save.setEnabled(True)
+    def _tell(self, message: str) -> None:
         prompts.tell(self, message)
 
     def _ask_to_save(self) -> None:
         """A caution is read before saving, so a click that outruns the preview waits for it."""
         if not (draft := self._draft):
-            self._wants_saving = self._jobs.is_busy(LAYOUT)
+            self._wants_saving = True
+            if not self._jobs.is_busy(LAYOUT):  # it was cancelled
+                self._refresh()
             return
         if not (path := choose_file(self._bench, PICTURES[self._form.kind], self)):
             return
@@ -145,9 +151,7 @@ class ExportDialog(QDialog):
             report_done(self._bench, f"Saved “{path.name}”")
             self.accept()
 
-        self._save.setEnabled(False)
-        self._facts.setText(f"Saving “{path.name}”…")
-        self._jobs.run(SAVING, partial(draft.save, path), finish, f"Saving {path.name}", self._show_failure)
+        self._jobs.run(SAVING, partial(draft.save, path), finish, f"Saving {path.name}", self._tell)
 
     def _copy(self) -> None:
         copy_picture(self._bench, self._form.options)
@@ -155,5 +159,6 @@ class ExportDialog(QDialog):
 
     def _finish(self) -> None:
         self._workspace.changed.disconnect(self._follow_tree)
+        self._jobs.changed.disconnect(self._follow_jobs)
         self._jobs.cancel(LAYOUT, SAVING, preview.LANE)
         self._memory.keep(self._form.kind, self._form.options)

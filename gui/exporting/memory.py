@@ -10,6 +10,13 @@ from gui.workspace import Workspace
 KEY = "picture"
 
 
+def _stored() -> tuple[PictureKind, PictureOptions]:
+    try:
+        return msgspec.json.decode(str(QSettings().value(KEY)), type=tuple[PictureKind, PictureOptions])
+    except msgspec.DecodeError:
+        return "png", DEFAULTS
+
+
 class Memory(QObject):
     """A style lasts for good. A title, a caption and showing notes concern one tree, and go with it."""
 
@@ -25,12 +32,7 @@ class Memory(QObject):
 
     def recall(self) -> tuple[PictureKind, PictureOptions]:
         """Always for the whole tree."""
-        try:
-            kind, style = msgspec.json.decode(
-                str(QSettings().value(KEY)), type=tuple[PictureKind, PictureOptions]
-            )
-        except msgspec.DecodeError:
-            kind, style = "png", DEFAULTS
+        kind, style = _stored()
         words = self._words.get(self._workspace.model.target.name, DEFAULTS)
         details = style.details | (words.details & {"notes"})
         return kind, replace(
@@ -39,10 +41,12 @@ class Memory(QObject):
 
     def keep(self, kind: PictureKind, options: PictureOptions) -> None:
         self._words[self._workspace.model.target.name] = options
+        details = options.details - {"notes"}
         style = replace(
-            options, branch=None, depth=None, title=None, caption="", details=options.details - {"notes"}
+            options, branch=None, depth=None, title=None, caption="", details=details, shade=False
         )
-        QSettings().setValue(KEY, msgspec.json.encode((kind, style)).decode())
+        if (kind, style) != _stored():  # writing waits for the disk
+            QSettings().setValue(KEY, msgspec.json.encode((kind, style)).decode())
 
     def _forget_words(self) -> None:
         self._words.clear()

@@ -1,6 +1,7 @@
 """The pages of an export, one at a time."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
@@ -32,7 +33,7 @@ class Sheet(QWidget):
     def show_picture(self, picture: Picture) -> None:
         self._picture = picture
         dpi = UNITS_PER_INCH * self._area(picture).width() / picture.width * self.devicePixelRatio()
-        self._jobs.run(LANE, lambda _: to_image(picture, dpi), self._show_image)
+        self._jobs.run(LANE, partial(to_image, picture, dpi), self._show_image)
 
     def _show_image(self, image: QImage) -> None:
         self._image = image

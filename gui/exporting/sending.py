@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QWidget
 
 from engine.drawing.options import PageName, PictureOptions
-from engine.drawing.painter import paint_pages, to_image
+from engine.drawing.painter import as_png, paint_pages, to_image
 from engine.drawing.picture import Picture
 from engine.export.draft import Draft
 from engine.export.formats import PICTURES, REPORTS, RULES, Format, Options
 from engine.export.pictures import resolution
-from engine.progress import Progress
+from engine.progress import Progress, part
 from gui.exporting.memory import Memory
 from gui.kit import prompts
 
@@ -61,14 +62,17 @@ def copy_picture(bench: "Workbench", options: PictureOptions | None = None) -> N
     # Word pastes a transparent background as black.
     chosen = replace(options or replace(_last_style(bench), page=None), transparent=False)
 
-    def draw(progress: Progress) -> tuple[QImage, Sequence[str]]:
-        draft = PICTURES["png"].draft(analysis, Options(pictures=chosen))
-        progress(0.3)
-        return to_image(draft.pages[0], resolution(draft.pages[0], chosen)), draft.cautions
+    def draw(progress: Progress) -> tuple[QImage, bytes, Sequence[str]]:
+        draft = PICTURES["png"].draft(analysis, Options(pictures=chosen), part(progress, 0, 0.4))
+        image = to_image(draft.pages[0], resolution(draft.pages[0], chosen), part(progress, 0.4, 0.7))
+        return image, as_png(image), draft.cautions
 
-    def deliver(result: tuple[QImage, Sequence[str]]) -> None:
-        image, said = result
-        QGuiApplication.clipboard().setImage(image)
+    def deliver(result: tuple[QImage, bytes, Sequence[str]]) -> None:
+        image, png, said = result
+        content = QMimeData()
+        content.setImageData(image)
+        content.setData("image/png", png)  # or Qt would encode it on the window's thread, at each paste
+        QGuiApplication.clipboard().setMimeData(content)
         report_done(bench, "Copied the picture. Paste it into a document or a slide.")
         if said:
             bench.workspace.noticed.emit(" ".join(said))

@@ -1,6 +1,8 @@
 """The export dialog, the clipboard and the printer."""
 
 import re
+from io import BytesIO
+from time import sleep
 
 import pytest
 from PIL import Image
@@ -11,7 +13,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from engine.analysis import Analysis
 from engine.drawing.picture import texts
+from engine.export import pictures
 from engine.splits.settings import HoldShare
+from gui.activity import Activity
 from gui.exporting.preview import Preview
 from gui.kit import theme
 from tests.engine.drawing.trees import random_model
@@ -134,7 +138,9 @@ def test_covered_test_rows_can_be_checked_from_the_dialog(user):
 def test_copy_picture(built):
     built.click("Copy picture")
     image = QApplication.clipboard().image()
+    png = QApplication.clipboard().mimeData().data("image/png").data()
     QApplication.clipboard().clear()
+    assert Image.open(BytesIO(png)).size == image.size().toTuple()
     assert round(image.dotsPerMeterX() * 0.0254) == 300
     assert image.pixelColor(0, 0).name() == "#ffffff"
 
@@ -149,3 +155,31 @@ def test_print(user, tmp_path, monkeypatch):
     user.will_answer("Print")
     user.trigger("print")
     assert (tmp_path / "printed.pdf").read_bytes().count(b"/MediaBox") > 1
+
+
+@pytest.mark.parametrize("step", ["tree_picture", "to_png"])
+def test_slow_work_can_be_cancelled_in_the_dialog_and_saved_after_all(built, tmp_path, monkeypatch, step):
+    def endless(*arguments):
+        while True:
+            arguments[-1](0.5)
+            sleep(0.005)
+
+    built.will_choose(tmp_path / "tree.png")
+    with monkeypatch.context() as patch:
+        patch.setattr(pictures, step, endless)
+        built.bench.action("export_picture").trigger()
+        built.qtbot.keyClick(built.dialog(), Qt.Key.Key_Return)
+        activity = built.dialog().findChild(Activity)
+        doing = "Saving" if step == "to_png" else "Laying out"
+        built.qtbot.waitUntil(lambda: doing in said(built), timeout=30_000)
+        built.click("Cancel", activity)
+    assert not (tmp_path / "tree.png").exists()
+    built.click("Save")
+    assert (tmp_path / "tree.png").exists()
+
+
+def test_each_picture_in_the_menu_has_a_letter_of_its_own(built):
+    texts = [action.text().lower() for action in built.window.menus["Export"].actions()]
+    letters = [letter for text in texts for letter in re.findall("&(.)", text)]
+    assert len(letters) == len(set(letters))
+    assert all("&" in built.bench.action(f"export_{kind}").text() for kind in pictures.USUAL_PAGES)
