@@ -7,7 +7,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from engine.data.formats.sheet_process import read_sheet_if_asked
-from gui import memory
 
 
 def main() -> None:
@@ -16,17 +15,18 @@ def main() -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a tree")
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
     args = parser.parse_args()
-    memory.take_charge()
     # PySide would build each class on its first use, and two threads can meet in doing so.
     os.environ["PYSIDE6_OPTION_LAZY"] = "0"
 
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from gui import memory
     from gui.dialogs.apology import Apology
     from gui.kit import theme
     from gui.window import Window
 
+    memory.take_charge()
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setOrganizationName("GiniTree")
     app.setApplicationName("GiniTree")
@@ -34,9 +34,7 @@ def main() -> None:
     window = Window()
     sys.excepthook = Apology(window).report
     window.show()
-    collector = QTimer(window, interval=2000)
-    collector.timeout.connect(memory.collect_garbage)
-    collector.start()
+    memory.collect_regularly(window)
     QTimer.singleShot(0, window, lambda: window.start(args.file, args.target))
     status = app.exec()
     if threading.active_count() > 1:

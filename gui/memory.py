@@ -4,17 +4,25 @@ import ctypes
 import gc
 import sys
 
+from PySide6.QtCore import QObject, QTimer
+
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 _GLIBC = _LIBC if hasattr(_LIBC, "gnu_get_libc_version") else None
 M_ARENA_MAX = -8
 
 
 def take_charge() -> None:
-    """Call before any thread starts, and from then on call `collect_garbage` on the GUI thread."""
+    """Call before any thread starts, and then `collect_regularly` on the GUI thread."""
     gc.disable()  # the cycle collector can free a QObject on whichever thread it runs
     if _GLIBC:
         # Jobs would land on any of eight heaps for each core, and every heap would grow to fit the largest.
         _GLIBC.mallopt(M_ARENA_MAX, 1)
+
+
+def collect_regularly(owner: QObject) -> None:
+    timer = QTimer(owner, interval=2000)
+    timer.timeout.connect(collect_garbage)
+    timer.start()
 
 
 def collect_garbage() -> None:

@@ -16,9 +16,9 @@ from gui import memory
 from gui.judging import quality
 from gui.kit import theme
 from gui.window import Window
+from tests.benchmarks.driving import accept_times, scratch_app, wait
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
 from tests.benchmarks.process import CLI, measured
-from tests.benchmarks.window import accept_times, scratch_app, wait
 
 PEER = """
 import pickle, sys

@@ -1,26 +1,28 @@
-"""The window's response: python run.py benchmark window TABLE.csv
+"""The window's response: python run.py benchmark window TABLE.csv [WEIGHT COLUMN]
 
-Times the start, Accept to the next painted ranking, and the longest that each command blocks the window.
+Times the start and Accept. Then it grows up to 5,000 nodes and goes through the commands, to find the longest
+that each blocks the window, and the longest that it works without showing progress.
 """
 
-import os
+import gc
 import subprocess
 import sys
-from contextlib import contextmanager
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from msgspec.structs import replace
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox, QPushButton
 
+from engine import edits
 from engine.automatic import auto_grow
 from engine.splits.settings import Limits
+from engine.warmup import load_kernels
 from gui import memory
-from gui.kit import theme
+from gui.kit import prompts, theme
 from gui.window import Window
+from tests.benchmarks.driving import accept_times, pause, scratch_app, wait
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
 from tests.benchmarks.process import ENVIRONMENT
 
@@ -31,104 +33,115 @@ import gui.app, gui.welcome
 gui.welcome.Welcome.paintEvent = lambda *_: os._exit(0)
 gui.app.main()
 """
-COMMANDS = (
-    "undo",
-    "redo",
-    "fit",
-    "settings",
-    "export_picture",
-    "copy_picture",
-    "node_details",
-    "prepare_table",
-    "try_case",
-)
+DEEP = Limits(max_depth=14, min_leaf_share=0, max_leaves=2500, prune=False)
+UNAWAITED = {"stability", "look-ahead", "rival", "keep"}  # lanes that fill in while the user goes on
+PATIENCE = 6  # seconds, after which a command is cancelled
+SMALL_TREE = "edit_split edit_split look_ahead compare_criteria export_png report_pdf auto_grow prune"
+LARGE_TREE = """
+undo redo fit zoom_in zoom_out actual_size fewer_levels more_levels fold unfold_all sideways sideways shade
+overview find settings node_details class_of_interest copy_rule copy_splits try_case prepare_table
+copy_picture export_png export_svg export_pdf export_pptx export_json export_rules export_sql export_pmml
+export_dot report_pdf report_html export_workbook save hold_back check_tree recount apply_tree refresh_data
+remove_split undo
+"""
 
 
-def wait(is_done):
-    """Returns the longest gap between the event loop's turns."""
-    loop, ticks = QEventLoop(), [perf_counter()]
-    timer = QTimer(loop, interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: (ticks.append(perf_counter()), is_done() and loop.quit()))
-    timer.start()
-    loop.exec()
-    timer.stop()
-    return max(later - earlier for earlier, later in pairwise(ticks))
+class Sitting:
+    def __init__(self, path, folder):
+        self.window, self.blocks, self.silences = Window(), {}, {}
+        self.bench, self.jobs = self.window.bench, self.window.jobs
+        prompts.ask = lambda parent, text, answers: answers[0]
+        prompts.file_to_open = lambda *_: path
+        prompts.file_to_save = lambda parent, title, name, kinds: folder / Path(name).name
+        self.window.show()
+
+    def respond(self, what, act, patience=PATIENCE):
+        start = shown = perf_counter()
+        silence, outcome = 0.0, "done in"
+
+        def is_done():
+            nonlocal shown, silence, outcome
+            silence = max(silence, perf_counter() - shown)
+            if titled := self.jobs.titled():
+                shown = perf_counter()
+                if shown > start + patience:
+                    outcome = "cancelled at"
+                    self.jobs.cancel(*(job.lane for job in titled))
+            return self.jobs.lanes <= UNAWAITED
+
+        act()
+        blocked = max(perf_counter() - start, wait(is_done))
+        seconds = perf_counter() - start
+        blocked = max(blocked, pause(0.1))
+        self.blocks[what] = max(blocked, self.blocks.get(what, 0))
+        self.silences[what] = max(silence, self.silences.get(what, 0))
+        print(f"{what}: {outcome} {seconds:.2f} s; blocks for {1000 * blocked:.0f} ms", flush=True)
+
+    def dialogs(self):
+        return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+
+    def command(self, name):
+        """Trigger it, and take any dialog's default."""
+        if self.bench.action(name).isEnabled():
+            self.respond(name, self.bench.action(name).trigger)
+        for dialog in self.dialogs()[:1]:
+            if isinstance(dialog, QMessageBox):
+                print(f"  {dialog.text()}")
+            for button in filter(QPushButton.isDefault, dialog.findChildren(QPushButton)):
+                self.respond(f"{name}, confirmed", button.click)
+        for dialog in self.dialogs():
+            dialog.reject()
+
+    def edit(self, what, work):
+        self.respond(what, lambda: self.bench.workspace.edit(what, work), patience=600)
+
+    def select_root(self):
+        self.respond("Select the root", partial(self.bench.workspace.select, 1))
+
+    def open_drawers(self):
+        for tab in self.bench.drawers.tabs.findChildren(QAbstractButton):
+            self.respond(tab.text(), tab.click)
 
 
-def respond(window, what, act):
-    start = perf_counter()
-    act()
-    acted = perf_counter() - start
-    blocked = max(acted, wait(lambda: not window.jobs.titled()), wait(lambda: True))
-    print(
-        f"{what}: done in {perf_counter() - start:.2f} s; blocks for {1000 * blocked:.0f} ms at most",
-        flush=True,
-    )
-    for dialog in window.findChildren(QDialog):
-        dialog.reject()
-    wait(lambda: not window.jobs.titled())
+def stump_time(path):
+    x, y = arrays(path)
+    return best_time(lambda _: fit(x, y, 1), runs=3 if x.size < 3e7 else 1)
 
 
-def accept_times(window):
-    workspace, times = window.bench.workspace, []
-    for _ in range(7):
-        pause = perf_counter() + 0.5  # as a user reads, the advice begins to fill in
-        wait(lambda pause=pause: perf_counter() > pause)
-        start, before = perf_counter(), workspace.analysis
-        window.bench.action("accept_split").trigger()
-        wait(lambda before=before: workspace.analysis is not before and workspace.ranking)
-        window.repaint()
-        times.append(perf_counter() - start)
-    return times
-
-
-def main(path):
+def main(folder, path, weight=None):
     starting = best_time(
         lambda _: subprocess.run([sys.executable, "-c", FIRST_PAINT], env=ENVIRONMENT, check=True)
     )
     print(f"The window appears in {starting:.2f} s")
-    x, y = arrays(path)
-    stump = best_time(lambda _: fit(x, y, 1))
+    stump = stump_time(path)
     memory.take_charge()
     theme.install()
-    window = Window()
-    window.show()
-    bench = window.bench
-    respond(window, "Open", lambda: bench.document.open(Path(path), TARGET))
-    wait(lambda: not window.jobs.is_busy())
-    times = accept_times(window)
+    load_kernels()
+    user = Sitting(Path(path), folder)
+    memory.collect_regularly(user.window)
+    gc.freeze()
+    pause(0.2)
+    user.respond("Open", lambda: user.bench.document.open(Path(path), TARGET), patience=600)
+    if weight:
+        user.edit("Weigh", lambda old, _: edits.reanalyse(old, replace(old.settings, weight=weight)))
+    times = accept_times(user.window)
     for what, seconds in (("first", times[0]), ("median", median(times))):
-        print(
-            f"Accept to the next ranking, {what}: {seconds:.3f} s; {stump / seconds:.1f}× as fast as a stump"
-        )
-    respond(window, "Select the root", lambda: bench.workspace.select(1))
-    respond(window, "auto_grow", bench.action("auto_grow").trigger)
-    respond(window, "prune", bench.action("prune").trigger)
-    deep = Limits(max_depth=12, min_leaf_share=0, max_leaves=2500, prune=False)
-    respond(
-        window,
-        "Grow",
-        lambda: bench.workspace.edit("", lambda analysis, step: auto_grow(analysis, 1, deep, step)),
-    )
-    print(f"With {len(bench.workspace.model.tree):,} nodes:")
-    for name in COMMANDS:
-        respond(window, name, bench.action(name).trigger)
-    for tab in bench.drawers.tabs.findChildren(QAbstractButton):
-        respond(window, tab.text(), tab.click)
-    window.jobs.close()
-
-
-@contextmanager
-def scratch_app():
-    """An application that leaves the user's settings and recovery folder alone. Gives a scratch folder."""
-    QApplication([])
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        os.environ["GINITREE_RECOVERY"] = folder
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        yield Path(folder)
+        print(f"Accept to the next ranking, {what}: {seconds:.3f} s; {stump / seconds:.1f}× a stump's speed")
+    user.select_root()
+    for name in SMALL_TREE.split():
+        user.command(name)
+    user.edit("Grow", lambda analysis, progress: auto_grow(analysis, 1, DEEP, progress))
+    print(f"With {len(user.bench.workspace.model.tree):,} nodes:")
+    user.open_drawers()
+    for name in LARGE_TREE.split():
+        user.command(name)
+    user.open_drawers()
+    for what, figures in (("Longest blocks", user.blocks), ("Longest without progress", user.silences)):
+        worst = sorted(figures, key=figures.get, reverse=True)[:5]
+        print(f"{what}:", "; ".join(f"{name} {1000 * figures[name]:.0f} ms" for name in worst))
+    user.jobs.close(patience=60)
 
 
 if __name__ == "__main__":
-    with scratch_app():
-        main(sys.argv[1])
+    with scratch_app() as scratch:
+        main(scratch, *sys.argv[1:])
