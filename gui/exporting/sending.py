@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QWidget
@@ -69,10 +68,9 @@ def copy_picture(bench: "Workbench", options: PictureOptions | None = None) -> N
 
     def deliver(result: tuple[QImage, bytes, Sequence[str]]) -> None:
         image, png, said = result
-        content = QMimeData()
-        content.setImageData(image)
-        content.setData("image/png", png)  # or Qt would encode it on the window's thread, at each paste
-        QGuiApplication.clipboard().setMimeData(content)
+        clipboard = QGuiApplication.clipboard()
+        clipboard.setImage(image)  # a QMimeData made in Python can outlive Python, and crash the exit
+        clipboard.mimeData().setData("image/png", png)  # or each paste would encode it on this thread
         report_done(bench, "Copied the picture. Paste it into a document or a slide.")
         if said:
             bench.workspace.noticed.emit(" ".join(said))
