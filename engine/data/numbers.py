@@ -16,7 +16,7 @@ from engine.data.parsed import Parsed
 GAPS = " '’\xa0\u2009\u202f"
 PARTS = (
     rf"^(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,{GAPS}]*\d)?)(?P<power>[eE][-+]?\d{{1,3}})?"
-    r"(?P<after>\D*|\s?[/\pL]*m[23])$"
+    r"(?P<after>\D*|\s?[/A-Za-zµ-\x{ffff}]*m[23])$"  # with \pL for the letters, it is six times slower
 )
 CURRENCY = (
     r"[A-Z]{0,2}\$|[€£¥₹₽₩₺₪₫₴₦₱฿￥]|[kK]r\.?|Rs\.?|zł|Kč"

@@ -57,7 +57,9 @@ def _without_unused(column: Column) -> Column:
     if not column.is_category:
         return column
     field = column.field
-    used = np.bincount(column.data + 1, minlength=len(field.values) + 1)[1:] > 0
+    used = column.overview.counts > 0
+    if used.all():
+        return column
     values = tuple(value for value, is_used in zip(field.values, used.tolist(), strict=True) if is_used)
     spellings = {value: field.spellings[value] for value in values if value in field.spellings}
     codes = np.append(np.cumsum(used) - 1, BLANK).astype(np.int32)

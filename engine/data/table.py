@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from engine.data.field import Field
 from engine.data.recipe import Recipe
 from engine.data.remarks import Question
 from engine.errors import UserError
+from engine.wording import value_text
 
 if TYPE_CHECKING:
     from engine.data.origin import Origin
@@ -21,6 +23,13 @@ Rows = NDArray[np.int32]
 """Positions in a table, ascending."""
 
 BLANK = -1
+
+
+class Overview(NamedTuple):
+    blanks: int
+    counts: NDArray[np.intp]  # the rows that hold each of a category's values
+    low: float = np.nan  # of numbers and dates
+    high: float = np.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +54,24 @@ class Column:
     def blanks(self) -> NDArray[np.bool_]:
         return np.asarray(self.data == BLANK if self.is_category else np.isnan(self.data))
 
+    def is_blank(self, row: int) -> bool:
+        return bool(self.data.item(row) == BLANK) if self.is_category else isnan(self.data.item(row))
+
     def text(self, row: int) -> str:
         """A cell as labels write it; empty for a blank."""
-        from engine.wording import value_text
+        if self.is_blank(row):
+            return ""
+        value = self.data.item(row)
+        return self.field.values[value] if self.is_category else value_text(self.field, value)
 
-        value = self.data[row].item()
+    @cached_property
+    def overview(self) -> Overview:
+        """Goes through every row the first time, so a job should be the first to ask."""
         if self.is_category:
-            return "" if value == BLANK else self.field.values[value]
-        return "" if np.isnan(value) else value_text(self.field, value)
+            counts = np.bincount(self.data + 1, minlength=len(self.field.values) + 1)
+            return Overview(int(counts[0]), counts[1:])
+        ends = np.fmin.reduce(self.data), np.fmax.reduce(self.data)
+        return Overview(int(np.count_nonzero(self.blanks())), np.empty(0, np.intp), *ends)
 
     @cached_property
     def codes(self) -> dict[str, int]:

@@ -34,12 +34,14 @@ class FormDialog(QDialog):
         self.problem.show()
 
 
-def form(*lines: tuple[str, QWidget]) -> QFormLayout:
-    """Each field gets its caption as its accessible name."""
+def form(*lines: tuple[str, QWidget] | QWidget) -> QFormLayout:
+    """Fields beside their captions. A field's caption and its accessible name stand in for each other."""
     layout = QFormLayout()
     layout.setSpacing(10)
     layout.setContentsMargins(0, 0, 0, 0)
-    for caption, field in lines:
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for line in lines:
+        caption, field = line if isinstance(line, tuple) else (line.accessibleName(), line)
         field.setAccessibleName(field.accessibleName() or caption)
         layout.addRow(label(caption), field)
     return layout

@@ -1,11 +1,12 @@
 """The table as it will be used, among the file's rows that were left out."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from engine.data.table import Table
 from engine.drawing.palette import mix
@@ -16,7 +17,7 @@ from gui.kit import theme
 from gui.kit.widgets import plain_tip
 
 FIRST, LAST = 500, 50  # the rows that are shown of a long file
-GAP = -1
+GAP = LEFT_OUT = -1  # in place of a line of the file, and of a row of the table
 NARROWEST, WIDEST = 124, 230
 REASONS = {
     "title": "Title",
@@ -29,12 +30,21 @@ REASONS = {
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class CellsModel(QAbstractTableModel):
     def __init__(self, parent: QObject, plan: Plan) -> None:
         super().__init__(parent)
         self._plan = plan
+        # Each painted cell is asked for many roles, so finding the answer to one has to be quick.
+        self._answers: dict[int, Callable[[int, int], Any]] = {
+            Role.DisplayRole: self._text,
+            Role.ForegroundRole: self._ink,
+            Role.BackgroundRole: self._fill,
+            Role.TextAlignmentRole: self._alignment,
+            Role.ToolTipRole: self._tip,
+        }
         self.load()
 
     def load(self) -> None:
@@ -47,10 +57,8 @@ class CellsModel(QAbstractTableModel):
         self._hidden = end - FIRST - LAST
         # A header at the very top is the heading itself. Lower down, it shows where the table starts.
         self._lines = [line for line in lines if line not in origin.header or origin.header[0] > 0]
-        places = np.searchsorted(origin.rows, np.array(self._lines, dtype=np.int32)).clip(
-            max=len(origin.rows) - 1
-        )
-        self._rows = np.where(origin.rows[places] == self._lines, places, -1).tolist()
+        nearest = np.searchsorted(origin.rows[:-1], np.array(self._lines, dtype=np.int32))
+        self._rows = np.where(origin.rows[nearest] == self._lines, nearest, LEFT_OUT).tolist()
         self.endResetModel()
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -65,11 +73,7 @@ class CellsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            if role == Role.TextAlignmentRole:
-                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            line = self._lines[section]
-            number = line + (not self.table.raw.grid.source.named)
-            return ("" if line == GAP else f"{number:,}") if role == Role.DisplayRole else None
+            return self._number(section) if role == Role.DisplayRole else None
         field = self.table.columns[section].field
         if role == Role.ToolTipRole:
             use = (
@@ -79,43 +83,56 @@ class CellsModel(QAbstractTableModel):
         return field.title if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        column, line, row = (
-            self.table.columns[index.column()],
-            self._lines[index.row()],
-            self._rows[index.row()],
+        answer = self._answers.get(role)
+        return answer(index.row(), index.column()) if answer else None
+
+    def _number(self, row: int) -> str:
+        line = self._lines[row]
+        return "" if line == GAP else f"{line + (not self.table.raw.grid.source.named):,}"
+
+    def _text(self, row: int, position: int) -> str:
+        column = self.table.columns[position]
+        if self._rows[row] == LEFT_OUT:
+            text = self._left_out(row, position)
+        else:
+            text = column.field.shown(column.text(self._rows[row])) or "missing"
+        return " ".join(text[:300].split())
+
+    def _ink(self, row: int, position: int) -> QColor | None:
+        column, place = self.table.columns[position], self._rows[row]
+        if place != LEFT_OUT and self._plan.is_used(column.name) and not column.is_blank(place):
+            return None
+        colours, is_header = theme.palette(), self._lines[row] in self.table.raw.header
+        return QColor(colours.ink if is_header else mix(colours.muted, colours.paper, 0.25))
+
+    def _fill(self, row: int, position: int) -> QColor | None:
+        if self._rows[row] != LEFT_OUT:
+            return None
+        colours = theme.palette()
+        return QColor(colours.grid if self._lines[row] in self.table.raw.header else colours.canvas)
+
+    def _alignment(self, row: int, position: int) -> Qt.AlignmentFlag | None:
+        return (
+            RIGHT
+            if self.table.columns[position].field.kind == "number" and not self.is_one_line(row)
+            else None
         )
-        if role == Role.DisplayRole:
-            text = self._left_out(index) if row < 0 else column.field.shown(column.text(row)) or "missing"
-            return " ".join(text[:300].split())
-        colours = theme.palette() if role in (Role.ForegroundRole, Role.BackgroundRole) else None
-        if colours and line in self.table.raw.header:
-            return QColor(colours.grid if role == Role.BackgroundRole else colours.ink)
-        if colours and role == Role.BackgroundRole:
-            return QColor(colours.canvas) if row < 0 else None
-        if colours and (
-            row < 0 or column.name in self._plan.ignored - {self._plan.target} or not column.text(row)
-        ):
-            return QColor(mix(colours.muted, colours.paper, 0.25))
-        if (
-            role == Role.TextAlignmentRole
-            and column.field.kind == "number"
-            and not self.is_one_line(index.row())
-        ):
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        if role == Role.ToolTipRole and line != GAP:
-            raw = self._raw(line, self.table.raw.places[index.column()])[:500]
-            return plain_tip(self._reason(line) if row < 0 else f"In the file: “{raw}”")
-        return None
+
+    def _tip(self, row: int, position: int) -> str | None:
+        if (line := self._lines[row]) == GAP:
+            return None
+        raw = self._raw(line, self.table.raw.places[position])[:500]
+        return plain_tip(self._reason(line) if self._rows[row] == LEFT_OUT else f"In the file: “{raw}”")
 
     def _raw(self, line: int, place: int) -> str:
         return str(self.table.raw.grid.columns[place][line].as_py())
 
-    def _left_out(self, index: Index) -> str:
-        line, origin = self._lines[index.row()], self.table.raw
+    def _left_out(self, row: int, position: int) -> str:
+        line, origin = self._lines[row], self.table.raw
         if line == GAP:
             return f"… and {counted(self._hidden, 'more row')} …"
-        if not self.is_one_line(index.row()):
-            return self._raw(line, origin.places[index.column()])
+        if not self.is_one_line(row):
+            return self._raw(line, origin.places[position])
         return " ".join(self._raw(line, place) for place in range(min(len(origin.grid.columns), 50)))
 
     def _reason(self, line: int) -> str:
@@ -129,8 +146,8 @@ class CellsModel(QAbstractTableModel):
 
 
 class Cells(QTableView):
-    def __init__(self, plan: Plan) -> None:
-        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+    def __init__(self, plan: Plan, parent: QWidget) -> None:
+        super().__init__(parent, wordWrap=False, cornerButtonEnabled=False)
         self.setTabKeyNavigation(False)
         self._plan = plan
         self._model, self._heading = CellsModel(self, plan), Heading(self, plan)
@@ -146,6 +163,7 @@ class Cells(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(26)
+        self.verticalHeader().setDefaultAlignment(RIGHT)
         self._heading.sectionPressed.connect(self._select)
         self.selectionModel().currentColumnChanged.connect(self._follow_cursor)
         plan.changed.connect(self._refresh)
@@ -154,7 +172,7 @@ class Cells(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
-            self._plan.use(self._plan.selected, self._plan.selected in self._plan.left_out)
+            self._plan.use(self._plan.selected, not self._plan.is_used(self._plan.selected))
         else:
             super().keyPressEvent(event)
 
@@ -191,7 +209,7 @@ class Cells(QTableView):
         self._heading.setDefaultSectionSize(NARROWEST + 26)
         for index, column in enumerate(columns[:100]):
             texts = (column.field.shown(column.text(row))[:60] for row in range(min(len(column.data), 12)))
-            widest = max(metrics.horizontalAdvance(text) + 26 for text in texts)
+            widest = metrics.horizontalAdvance(max(texts, key=len)) + 26
             widest = max(widest, self._heading.width_for(column.field.title), NARROWEST)
             self.setColumnWidth(index, min(max(widest, 136 * (column.field.kind == "date")), WIDEST))
         self.clearSpans()

@@ -1,12 +1,15 @@
 """The choices for the selected column."""
 
+from itertools import islice
+
 from PySide6.QtWidgets import QWidget
 
 from engine.data.field import Kind
 from engine.data.typed import typed_value
 from engine.errors import UserError
 from engine.wording import exact
-from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, form, items_in, items_text
+from gui.dialogs.form import form
+from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, items_in, items_text
 from gui.importing.heading import KINDS
 from gui.importing.plan import Plan
 from gui.importing.values import Values
@@ -30,7 +33,7 @@ class ColumnPage(QWidget):
         )
         self._label = Entry("Display name", self._set_label)
         self._cuts = Entry("Cut into classes at", self._set_cuts, "such as 10; 20")
-        self._form = form([self._kind, self._decimal, self._order, self._blanks, self._label, self._cuts])
+        self._form = form(self._kind, self._decimal, self._order, self._blanks, self._label, self._cuts)
         self._keep_case = tick_box(
             "Keep different spellings apart",
             lambda keep: plan.choose(keep_case=keep),
@@ -56,16 +59,11 @@ class ColumnPage(QWidget):
         shown, choices, is_target = plan.column(name), plan.recipe.choices(name), name == plan.target
         kind = "number" if choices.cuts else plan.table[name].field.kind
         self._title.setText(name)
-        self._used.setChecked(name not in plan.left_out)
-        for widget, is_shown in (
-            (self._used, not is_target),
-            (self._predict, not is_target),
-            (self._is_target, is_target),
-        ):
-            widget.setVisible(is_shown)
-        found = (
-            "Automatic" if choices.kind else f"Automatic: {'number' if choices.cuts else shown.field.kind}"
-        )
+        self._used.setChecked(plan.is_used(name))
+        self._used.setHidden(is_target)
+        self._predict.setHidden(is_target)
+        self._is_target.setVisible(is_target)
+        found = "Automatic" if choices.kind else f"Automatic: {kind if choices.cuts else shown.field.kind}"
         self._kind.offer({None: found} | KINDS, choices.kind)
         self._decimal.offer(AUTOMATIC | DECIMALS, choices.decimal)
         self._order.offer(AUTOMATIC | DATE_ORDERS, choices.day_first)
@@ -81,7 +79,7 @@ class ColumnPage(QWidget):
         self._keep_case.setChecked(choices.keep_case)
         has_spellings = any(
             text.strip() != value and text.strip() not in choices.merges and not text.strip()[:1].isdigit()
-            for value, texts in list(shown.field.spellings.items())[:1000]
+            for value, texts in islice(shown.field.spellings.items(), 1000)
             for text in texts
         )
         self._keep_case.setVisible(kind == "category" and (choices.keep_case or has_spellings))

@@ -49,7 +49,8 @@ def prepare_table(bench: "Workbench") -> None:
         commit = partial(bench.workspace.commit, "prepare the table")
         prompts.show(Preview(bench, first, finish, commit, analysis.settings))
 
-    bench.jobs.run("open", lambda _: reading(analysis.table, analysis.settings.target), show, "Reading")
+    # Any change to the tree cancels this lane, so the dialog never opens on a tree that is out of date.
+    bench.jobs.run("edit", lambda _: reading(analysis.table, analysis.settings.target), show, "Reading")
 
 
 COMMANDS = (

@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QProgressBar,
-    QScrollArea,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QProgressBar, QScrollArea, QTabWidget
 
 from engine import edits
 from engine.data.read import retyped
@@ -30,7 +22,7 @@ from gui.importing.plan import READING, Plan, Reading
 from gui.importing.rows_page import RowsPage
 from gui.kit.controls import Choice, Entry
 from gui.kit.keys import ENTER
-from gui.kit.widgets import ElidedLabel, button, column, label, panel, plain_tip, row, rule
+from gui.kit.widgets import ElidedLabel, button, column, label, plain_tip, row, rule
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
@@ -38,6 +30,7 @@ if TYPE_CHECKING:
 WORTH_TESTING = 500  # rows
 SIZE = QSize(1280, 760)
 SIDE = 330
+PAGES = {"Column": ColumnPage, "File": FilePage, "Rows": RowsPage}
 
 
 class Preview(QDialog):
@@ -58,11 +51,8 @@ class Preview(QDialog):
         self._jobs, self._finish, self._adopt, self._settings = bench.jobs, finish, adopt, settings
         self._offers_test = offers_test and settings is None  # until the user has had a say
         self.plan = plan = Plan(self, self._jobs, first, settings.ignored if settings else ())
-        self._title, self._size, self._outcome = (
-            ElidedLabel("heading"),
-            ElidedLabel("muted"),
-            ElidedLabel("muted"),
-        )
+        self._title = ElidedLabel("heading")
+        self._size, self._outcome = ElidedLabel("muted"), ElidedLabel("muted")
         self._target = Choice("Column to predict", plan.predict)
         self._hold = QCheckBox(f"Hold back {HoldShare().share:.0%} of the rows to test the tree")
         self._hold.setToolTip(plain_tip("A tree flatters itself on the rows that it was built on."))
@@ -92,26 +82,28 @@ class Preview(QDialog):
         top = row(column(self._title, self._size, spacing=4), predict)
         top.setStretch(0, 1)
         top.setContentsMargins(16, 12, 16, 10)
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget(self, documentMode=True)
         self.tabs.setAccessibleName("Reading choices")
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.setFixedWidth(SIDE)
-        for title, page in (("Column", ColumnPage(plan)), ("File", FilePage(plan)), ("Rows", RowsPage(plan))):
-            self.tabs.addTab(_scrolling(page), title)
+        for title in PAGES:
+            area = QScrollArea(self.tabs, widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.tabs.addTab(area, title)
+        self.tabs.currentChanged.connect(self._fill_tab)
+        self._fill_tab(0)
         plan.selected_changed.connect(self._show_column)
         divider = rule()
         divider.setMaximumHeight(2**20)
         divider.setFixedWidth(1)
-        left = column(Cells(plan), rule(), Notices(plan), spacing=0)
+        left = column(Cells(plan, self), rule(), Notices(plan), spacing=0)
         bottom = row(
             self._hold, self._message, self._bar, button("Cancel", self.reject), self._start, spacing=10
         )
         bottom.setStretch(1, 1)
         bottom.setContentsMargins(16, 10, 16, 10)
         self._message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        whole = column(
-            top, rule(), row(panel(left), divider, self.tabs, spacing=0), rule(), bottom, spacing=0
-        )
+        whole = column(top, rule(), row(left, divider, self.tabs, spacing=0), rule(), bottom, spacing=0)
         whole.setStretch(2, 1)
         self.setLayout(whole)
 
@@ -124,6 +116,12 @@ class Preview(QDialog):
     def done(self, result: int) -> None:
         self.plan.close()
         super().done(result)
+
+    def _fill_tab(self, index: int) -> None:
+        """A page is built when it is first shown, so that the dialog opens sooner."""
+        area = self.tabs.widget(index)
+        if isinstance(area, QScrollArea) and area.widget() is None:
+            area.setWidget(PAGES[self.tabs.tabText(index)](self.plan))
 
     def _show_column(self) -> None:
         self.tabs.setCurrentIndex(0)
@@ -189,11 +187,3 @@ class Preview(QDialog):
     def _end(self, result: Any) -> None:
         self.accept()
         self._adopt(result)
-
-
-def _scrolling(page: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(page)
-    return area

@@ -1,27 +1,13 @@
-"""What the preview's pages share: their options, forms and typed lists."""
+"""What the preview's pages share: their options and typed lists."""
 
 import re
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QLayout, QWidget
-
-from gui.kit.widgets import label
+from PySide6.QtWidgets import QLayout
 
 DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 DATE_ORDERS = {True: "Day first: 25/03", False: "Month first: 03/25"}
 AUTOMATIC = {None: "Automatic"}
-
-
-def form(controls: Iterable[QWidget]) -> QFormLayout:
-    """Each control beside its accessible name."""
-    layout = QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    for control in controls:
-        layout.addRow(label(control.accessibleName(), "muted"), control)
-    return layout
 
 
 def items_in(text: str) -> tuple[str, ...]:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.data.encodings import ENCODINGS, encoding_name
 from engine.data.recipe import SEPARATORS, Recipe
 from engine.data.rows import Look
-from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, form, items_in, items_text
+from gui.dialogs.form import form
+from gui.importing.fields import AUTOMATIC, DATE_ORDERS, DECIMALS, items_in, items_text
 from gui.importing.plan import Plan
 from gui.kit.controls import Choice, Entry, tick_box
 from gui.kit.widgets import STRETCH, column
@@ -31,17 +31,8 @@ class FilePage(QWidget):
         self._blanks = Entry(
             "Missing codes", lambda text: self._change(blanks=items_in(text)), "in every column"
         )
-        self._form = form(
-            [
-                self._sheet,
-                self._header,
-                self._separator,
-                self._encoding,
-                self._decimal,
-                self._order,
-                self._blanks,
-            ]
-        )
+        where = self._sheet, self._header, self._separator, self._encoding
+        self._form = form(*where, self._decimal, self._order, self._blanks)
         self._keep = tick_box(
             "Keep units, totals and notes as rows",
             lambda keep: self._change(keep_all_rows=keep),
@@ -49,16 +40,12 @@ class FilePage(QWidget):
         )
         self.setLayout(column(self._form, self._keep, STRETCH, spacing=12, margin=14))
         plan.changed.connect(self._refresh)
-
-    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _change(self, **changes: Any) -> None:
         self._plan.read(self._plan.recipe.changed(**changes))
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
         table, recipe = self._plan.table, self._plan.recipe
         source = table.raw.grid.source
         self._sheet.offer({name: name for name in source.sheets}, source.sheet)
@@ -85,7 +72,7 @@ class FilePage(QWidget):
         found = f"row {origin.header[-1] + 1}" if origin.header else "none"
         options: dict[int | None, str] = {None: f"Automatic: {found}" if chosen is None else "Automatic"}
         options[0] = "None: number the columns"
-        lines = {row + 1: look.line(index) for index, row in enumerate(rows.tolist())}
-        return options | {
-            number: f"Row {number}: {line[:60]}" for number, line in lines.items() if line
-        }, chosen
+        for index, row in enumerate(rows.tolist()):
+            if line := look.line(index):
+                options[row + 1] = f"Row {row + 1}: {line[:60]}"
+        return options, chosen

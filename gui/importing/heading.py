@@ -25,26 +25,19 @@ class Profile(NamedTuple):
 
 
 def profile(column: Column) -> Profile:
-    field, blanks = column.field, int(np.count_nonzero(column.blanks()))
-    kind = (
-        "Time"
-        if field.kind == "date" and field.clock == "time"
-        else "Ordered"
-        if field.ordered
-        else KINDS[field.kind]
-    )
+    field, (blanks, counts, low, high) = column.field, column.overview
+    is_time = field.kind == "date" and field.clock == "time"
+    kind = "Time" if is_time else "Ordered" if field.ordered else KINDS[field.kind]
     kind += f" · {counted(blanks, 'blank')}" if blanks else ""
     if blanks == len(column.data):
         return Profile(kind, [], "no values")
-    some = Column(field, column.data[:: len(column.data) // SAMPLE + 1])
-    values = some.data[~some.blanks()]
     if column.is_category:
-        counts = np.bincount(values, minlength=len(field.values))
         counts = counts if len(counts) <= BARS else np.sort(counts)[::-1][:BARS]
         is_unique = len(field.values) == len(column.data) - blanks > 2
         span = "all different" if is_unique else counted(len(field.values), "value")
     else:
-        low, high = np.fmin.reduce(column.data), np.fmax.reduce(column.data)
+        some = column.data[:: len(column.data) // SAMPLE + 1]
+        values = some[~np.isnan(some)]
         places = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halved, so that no difference overflows
         bins = BARS if (values % 1).any() or high >= low + BARS else int(high - low) + 1
         counts = np.bincount(np.minimum(places * bins, bins - 1).astype(int), minlength=bins)
@@ -84,7 +77,7 @@ class Heading(QHeaderView):
         name = self._plan.table.columns[index].name
         is_on_box = 4 < point.x() - self.sectionViewportPosition(index) < MARGIN + BOX + 5 and point.y() < 32
         if index >= 0 and is_on_box and name != self._plan.target:
-            self._plan.use(name, name in self._plan.left_out)
+            self._plan.use(name, not self._plan.is_used(name))
         else:
             super().mousePressEvent(event)
 
@@ -94,11 +87,8 @@ class Heading(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
         plan, colours = self._plan, theme.palette()
         field = plan.table.columns[index].field
-        shape, is_target, is_used = (
-            self.profile(field.name),
-            field.name == plan.target,
-            field.name not in plan.left_out,
-        )
+        shape = self.profile(field.name)
+        is_target, is_used = field.name == plan.target, plan.is_used(field.name)
         painter.save()
         painter.fillRect(rect, QColor(theme.tint(colours) if field.name == plan.selected else colours.canvas))
         painter.fillRect(rect.right(), rect.top(), 1, rect.height(), QColor(colours.grid))

@@ -56,7 +56,7 @@ class Notices(QScrollArea):
             title = label(counted(len(questions), "question"), "strong")
             yield panel(row(title, button("Keep them all as shown", all_as_shown, "link"), STRETCH))
         yield from map(self._asked, questions[:MOST_CARDS])
-        suspects = [name for name in plan.giveaways if name not in plan.left_out | plan.trusted]
+        suspects = [name for name in plan.giveaways if plan.is_used(name) and name not in plan.trusted]
         for name in suspects[:MOST_CARDS]:
             yield _card(
                 f"“{plan.table[name].field.title}” predicts “{plan.table[plan.target].field.title}” almost "
@@ -66,7 +66,7 @@ class Notices(QScrollArea):
             )
         asked = {each.text for each in plan.table.questions}
         notes = [f"•  {note}" for note in plan.table.notes if note not in asked]
-        if blanks := int(plan.table[plan.target].blanks().sum()):
+        if blanks := plan.table[plan.target].overview.blanks:
             target = plan.table[plan.target].field.title
             notes.append(f"•  {counted(blanks, 'row')} with no “{target}” won't be used to build the tree.")
         if notes:

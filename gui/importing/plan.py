@@ -1,6 +1,8 @@
 """What the preview has settled so far. Its parts read this and ask it for changes."""
 
-from typing import Any
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,22 +14,30 @@ from engine.errors import UserError
 from engine.explaining.first_look import giveaways, likely_target
 from engine.progress import Progress
 from engine.splits.target import as_target
+from engine.threads import spread
 from gui.jobs import Jobs
 
 READING, ADVICE = "preview reading", "preview advice"
-PATIENCE = 0.05
+PATIENCE = 0.02
 
-Reading = tuple[Table, str, Column | str]
+
+class Reading(NamedTuple):
+    table: Table
+    target: str
+    outcome: Column | str  # the target as it will be predicted, or why it can't be
 
 
 def reading(table: Table, target: str | None) -> Reading:
-    """A table with its target, and that column as it will be predicted or else why it can't be."""
+    """All that the preview needs a pass over the rows for, so that it makes none on the GUI thread."""
     if target is None or target not in table:
         target = likely_target(table)
+    spread(attrgetter("overview"), table.columns, len(table))
     try:
-        return table, target, as_target(table[target])
+        outcome = as_target(table[target])
     except UserError as error:
-        return table, target, str(error)
+        return Reading(table, target, str(error))
+    _ = outcome.overview
+    return Reading(table, target, outcome)
 
 
 class Plan(QObject):
@@ -38,10 +48,8 @@ class Plan(QObject):
         super().__init__(parent)
         self._jobs = jobs
         self.table, self.target, self.outcome = first
-        self.recipe, self.wanted_target = (
-            self.table.recipe,
-            self.target,
-        )  # ahead of the table while it is read
+        # While the table is being read again, these two are ahead of it.
+        self.recipe, self.wanted_target = self.table.recipe, self.target
         self.ignored = set(ignored)
         self.selected = self.target
         self.giveaways: list[str] = []
@@ -51,11 +59,14 @@ class Plan(QObject):
 
     @property
     def questions(self) -> list[Question]:
-        return [each for each in self.table.questions if each.column not in self.left_out]
+        return [each for each in self.table.questions if each.column is None or self.is_used(each.column)]
 
     @property
     def left_out(self) -> set[str]:
-        return {name for name in self.ignored if name in self.table and name != self.target}
+        return {name for name in self.ignored if name in self.table and not self.is_used(name)}
+
+    def is_used(self, name: str) -> bool:
+        return name not in self.ignored or name == self.target
 
     def column(self, name: str) -> Column:
         """A column as the tree will see it: a target's few whole numbers are classes."""
@@ -108,7 +119,7 @@ class Plan(QObject):
         self._jobs.cancel(READING, ADVICE)
 
     def _show(self, result: Reading) -> None:
-        if result[1] != self.target:
+        if result.target != self.target:
             self.giveaways, self.trusted = [], set()
         self.table, self.target, self.outcome = result
         self.recipe, self.wanted_target, self.trouble = self.table.recipe, self.target, ""
@@ -118,10 +129,7 @@ class Plan(QObject):
         self._advise()
 
     def _advise(self) -> None:
-        table, target = self.table, self.target
-        self._jobs.run(
-            ADVICE, lambda progress: giveaways(table, target, progress), self._warn, patience=PATIENCE
-        )
+        self._jobs.run(ADVICE, partial(giveaways, self.table, self.target), self._warn)
 
     def _warn(self, names: list[str]) -> None:
         if names != self.giveaways:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.data.preparation import filter_text
@@ -46,13 +45,9 @@ class RowsPage(QWidget):
             )
         )
         plan.changed.connect(self._refresh)
-
-    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
         plan = self._plan
         empty(self._conditions)
         for condition in plan.recipe.filters:

@@ -1,6 +1,5 @@
 """A category's values, to be named, merged and put in order."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
@@ -61,25 +60,23 @@ class Values(QWidget):
         if shown is not self._column:
             selected = self._selected() if self._column and self._column.name == shown.name else []
             self._column = shown
-            self._list.clear()
-            self._values = list(shown.field.values[:MOST])
-            counts = np.bincount(shown.data + 1, minlength=len(self._values) + 1)[1:]
-            for value, count in zip(self._values, counts[:MOST].tolist(), strict=False):
-                texts = [" ".join(value.split()), shown.field.value_labels.get(value, ""), f"{count:,}"]
-                item = QTreeWidgetItem(self._list, texts)
-                item.setTextAlignment(ROWS, RIGHT)
-                item.setToolTip(
-                    VALUE, plain_tip("\n".join([value, *shown.field.spellings.get(value, ())[:10]]))
-                )
-                item.setSelected(value in selected)
-            # No taller than its values, so that the tools stand right beneath them.
-            height = self._list.header().sizeHint().height() + self._list.sizeHintForRow(0) * len(
-                self._values
-            )
-            self._list.setMaximumHeight(max(height + 6, self._list.minimumHeight()))
-            more = len(shown.field.values) > MOST
-            self._list.headerItem().setText(VALUE, f"First {MOST}" if more else "Value")
+            self._fill(shown, selected)
         self._show_tools()
+
+    def _fill(self, shown: Column, selected: list[str]) -> None:
+        field = shown.field
+        self._list.clear()
+        self._values = list(field.values[:MOST])
+        for value, count in zip(self._values, shown.overview.counts[:MOST].tolist(), strict=True):
+            texts = [" ".join(value.split()), field.value_labels.get(value, ""), f"{count:,}"]
+            item = QTreeWidgetItem(self._list, texts)
+            item.setTextAlignment(ROWS, RIGHT)
+            item.setToolTip(VALUE, plain_tip("\n".join([value, *field.spellings.get(value, ())[:10]])))
+            item.setSelected(value in selected)
+        # No taller than its values, so that the tools stand right beneath them.
+        height = self._list.header().sizeHint().height() + self._list.sizeHintForRow(0) * len(self._values)
+        self._list.setMaximumHeight(max(height + 6, self._list.minimumHeight()))
+        self._list.headerItem().setText(VALUE, f"First {MOST}" if len(field.values) > MOST else "Value")
 
     def _selected(self) -> list[str]:
         places = sorted(map(self._list.indexOfTopLevelItem, self._list.selectedItems()))

@@ -1,4 +1,5 @@
 from pathlib import Path
+from threading import get_ident
 
 import numpy as np
 import pytest
@@ -261,3 +262,21 @@ def test_pasted_cells(user):
 def test_years_in_a_heading_have_no_thousands_mark():
     years = Column(Field(name="year", kind="number"), np.array([2012.0, 2024.0]))
     assert profile(years).span == "2012 to 2024"
+
+
+def test_the_preview_makes_no_pass_over_the_rows_on_the_gui_thread(user, preview, monkeypatch):
+    threads, overview = set(), Column.overview.func
+    monkeypatch.setattr(Column.overview, "func", lambda column: threads.add(get_ident()) or overview(column))
+    preview(STUDY)
+    click_heading(user, 1)
+    assert user.find("Values").topLevelItem(0).text(2) == "8"
+    assert threads and get_ident() not in threads
+
+
+def test_the_tree_waits_while_the_preview_gets_ready(user, preview):
+    preview(LARGER, "y")
+    user.bench.action("prepare_table").trigger()
+    assert not user.bench.action("accept_split").isEnabled()  # Apply would undo the split
+    user.settle()
+    user.click("Cancel")
+    user.trigger("accept_split")
