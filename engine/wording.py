@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from engine.data.field import Field
 from engine.splits.condition import Condition, condition, merged
-from engine.splits.settings import Measure
+from engine.splits.settings import CriterionName, Measure
 from engine.splits.split import GroupSplit, Split
 
 if TYPE_CHECKING:  # they load networkx, which reading a table can do without
@@ -18,6 +18,9 @@ if TYPE_CHECKING:  # they load networkx, which reading a table can do without
 
 EPOCH = datetime(1970, 1, 1)
 WIDE = Context(Emin=MIN_EMIN)
+FEW = 8  # of a category's values: as many as are read at a glance
+MANY = 40  # and as many as a tooltip holds
+CRITERION_NAMES: dict[CriterionName, str] = {"gini": "Gini", "entropy": "Entropy", "chaid": "CHAID"}
 SCORE_NAMES: dict[Measure, str] = {
     "gini": "Weighted Gini",
     "entropy": "Weighted entropy",
@@ -109,41 +112,54 @@ def _names_blanks(taken: Condition) -> bool:
     return taken.blanks and taken.saw_blanks
 
 
-def branch_label(field: Field, split: Split, branch: int) -> str:
+def _values(field: Field, taken: Condition, most: int | None) -> list[str]:
+    """Past the `most`, the rest are counted, unless just one."""
+    if most and (rest := len(taken.values) - most) > 1:
+        return [*map(field.shown, taken.values[:most]), f"{rest:,} more"]
+    return [*map(field.shown, taken.values)]
+
+
+def branch_label(field: Field, split: Split, branch: int, most: int | None = None) -> str:
     """What an edge says: `≤ 5 or missing`, `DSL, No`, `not missing`, or the user's name for it."""
     if split.names and split.names[branch]:
         return split.names[branch]
     taken = condition(split, branch)
-    values = _range_text(field, taken) if taken.has_range else ", ".join(map(field.shown, taken.values))
+    values = _range_text(field, taken) if taken.has_range else ", ".join(_values(field, taken, most))
     return " or ".join(filter(None, [values, "missing" if _names_blanks(taken) else ""]))
 
 
-def split_label(field: Field, split: Split) -> str:
-    """A whole split in a few words: `≤ 15`, or `No | Yes`."""
-    labels = [branch_label(field, split, branch) for branch in range(split.branches)]
-    is_one_cut = not isinstance(split, GroupSplit) and split.parts == split.branches == 2
-    return labels[0] if is_one_cut else " | ".join(labels)
+def is_one_cut(split: Split) -> bool:
+    return not isinstance(split, GroupSplit) and split.parts == split.branches == 2
 
 
-def condition_text(field: Field, taken: Condition) -> str:
+def split_label(field: Field, split: Split, most: int | None = None) -> str:
+    """A whole split in a few words: `≤ 15`, or `No | Yes`. `most` limits the branches and their values."""
+    if is_one_cut(split):
+        return branch_label(field, split, 0)
+    labels = [branch_label(field, split, branch, most) for branch in range(split.branches)[:most]]
+    rest = split.branches - len(labels)
+    return " | ".join([*labels, counted(rest, "more branch", "more branches")] if rest else labels)
+
+
+def condition_text(field: Field, taken: Condition, most: int | None = None) -> str:
     """`tenure ≤ 15`, `Contract is One year or Two year`, `Age is missing`."""
     missing = ["missing"] if _names_blanks(taken) else []
     if not taken.has_range:
-        return (
-            f"{field.title} is {listed([*map(field.shown, taken.values), *missing], 'or') or 'none of these'}"
-        )
+        return f"{field.title} is {listed([*_values(field, taken, most), *missing], 'or') or 'none of these'}"
     verb = " is" if (taken.low, taken.high) == (-inf, inf) else ""
     return f"{field.title}{verb} {' or '.join([_range_text(field, taken), *missing])}"
 
 
-def conditions_text(fields: dict[str, Field], conditions: Iterable[Condition]) -> list[str]:
+def conditions_text(
+    fields: dict[str, Field], conditions: Iterable[Condition], most: int | None = None
+) -> list[str]:
     """A phrase for each column, with the conditions on it merged."""
-    return [condition_text(fields[taken.column], taken) for taken in merged(conditions)]
+    return [condition_text(fields[taken.column], taken, most) for taken in merged(conditions)]
 
 
-def rule(model: "Model", node_id: int) -> str:
-    """The path to a node as one sentence."""
-    phrases = conditions_text(model.fields, model.tree.conditions(node_id))
+def rule(model: "Model", node_id: int, most: int | None = None) -> str:
+    """The path to a node as one sentence, naming at `most` so many values of each column."""
+    phrases = conditions_text(model.fields, model.tree.conditions(node_id), most)
     if len(phrases) > 1:
         phrases = [f"({phrase})" if " or " in phrase else phrase for phrase in phrases]
     return " and ".join(phrases) or "All rows"

@@ -18,8 +18,8 @@ def decided(model: Model) -> list[Node]:
     return [node for node in model.tree if node.decision and node.split]
 
 
-def record(model: Model, node: Node) -> tuple[str, ...]:
-    """A text for each of the HEADINGS."""
+def record(model: Model, node: Node, most: int | None = None) -> tuple[str, ...]:
+    """A text for each of the HEADINGS, naming at `most` so many values of a branch."""
     decision, split = node.decision, node.split
     assert decision and split
     scores = (
@@ -30,5 +30,5 @@ def record(model: Model, node: Node) -> tuple[str, ...]:
         own += f" ({decision.measure})"
     field, rival = model.fields[split.column], model.fields.get(decision.suggested or "")
     suggestion = " ".join([rival.title if rival else decision.suggested or "", *suggested])
-    question = f"{field.title}: {wording.split_label(field, split)}"
+    question = f"{field.title}: {wording.split_label(field, split, most)}"
     return str(node.id), question, decision.how.capitalize(), own, suggestion, decision.reason

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import reduce
+from heapq import nlargest
 from math import log2
 
 from engine.wording import WIDE
 
 GLUE = "\u00a0"  # a long sum breaks only before a + or a −
 MOST_EXTRA_DIGITS = 9
+MOST_TERMS = 10
+LARGEST_TERMS = 4  # that a longer sum still shows
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,17 @@ def total(terms: Iterable[Figure]) -> Figure:
 
 def less(first: Figure, terms: Iterable[Figure]) -> Figure:
     return reduce(Figure.__sub__, terms, first)
+
+
+def abridged(write: Callable[[list[Figure]], Figure], terms: Iterable[Figure], extra: int) -> Figure:
+    """What `write` makes of the terms. Of too many it gets the largest, and the rest make one number."""
+    terms = list(terms)
+    whole = write(terms)
+    if len(terms) <= MOST_TERMS:
+        return whole
+    start = write(nlargest(LARGEST_TERMS, terms, key=lambda term: abs(term.value)))
+    rest = float(WIDE.subtract(whole.value, start.value))
+    return start + figure(rest, extra) if rest >= 0 else start - figure(-rest, extra)
 
 
 def giving(result: str, write: Callable[[int], Figure]) -> str:

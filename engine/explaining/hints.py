@@ -11,6 +11,7 @@ from engine.splits.trial import Trial
 from engine.tree.model import Model
 from engine.tree.tree import Decision
 from engine.wording import (
+    CRITERION_NAMES,
     amount,
     branch_label,
     counted,
@@ -25,7 +26,6 @@ FEW_ROWS = 5
 TINY_SHARE = 0.01
 ENOUGH_ROWS = 30
 LONGEST_LABEL = 40
-CRITERIA = {"gini": "Gini", "entropy": "Entropy", "chaid": "CHAID"}
 DECIDED = {
     "accepted": "You accepted the suggestion here.",
     "overridden": "You chose this split yourself.",
@@ -77,7 +77,7 @@ def disagreement(model: Model, ranking: Ranking, others: dict[CriterionName, Ran
         return model.fields[ranked.suggestion.column].title if ranked.suggestion else "no split"
 
     differing = [
-        f"{CRITERIA[name]} would choose {choice(other)}."
+        f"{CRITERION_NAMES[name]} would choose {choice(other)}."
         for name, other in others.items()
         if choice(other) != choice(ranking)
     ]

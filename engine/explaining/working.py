@@ -1,28 +1,40 @@
 """The arithmetic behind a split's score, as it would be written on paper."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.explaining.figure import NOTHING, Figure, figure, giving, less, total, written
+from engine.explaining.figure import (
+    LARGEST_TERMS,
+    MOST_TERMS,
+    NOTHING,
+    Figure,
+    abridged,
+    figure,
+    giving,
+    less,
+    total,
+    written,
+)
 from engine.splits.chaid import ChiSquare
 from engine.splits.condition import condition
-from engine.splits.kernels import COSTED_GINI
+from engine.splits.kernels import COSTED_GINI, Floats
 from engine.splits.settings import Measure
 from engine.splits.summary import Summary
 from engine.splits.trial import Trial
-from engine.wording import WIDE, amount, branch_label, condition_text, counted, measured, score
+from engine.wording import FEW, WIDE, amount, branch_label, condition_text, counted, measured, score
 
 PAGE = 6
 ONE = figure(1)
 MOST_CLASSES_IN_PAIRS = 3
 LONGEST_PHRASE = 18  # with longer ones, the branches' labels do without the attribute
+ABRIDGED = f"A sum over many classes shows its {LARGEST_TERMS} largest terms, then the rest as one number."
 VERDICTS: dict[Measure, str] = {
     "gini": "Lower is better: 0 means that every branch holds one class only.",
     "entropy": "Lower is better: 0 bits means that every branch holds one class only.",
@@ -69,18 +81,21 @@ class _Paper:
         self.criterion, self.measure = analysis.sample.criterion, analysis.sample.measure
         self.page = range(len(tried.branches))[first : first + PAGE]
         self.shown = [tried.branches[index] for index in self.page]
-        self.rest = [branch for index, branch in enumerate(tried.branches) if index not in self.page]
+        self.rest = tried.branches[:first] + tried.branches[first + PAGE :]
         self.is_rescaled = bool((self.criterion.split_scale != 1).any())
         self.is_altered = not np.array_equal(self.criterion.split_scale, self.criterion.prior_scale)
 
     def remark(self) -> str:
-        weight = self.analysis.settings.weight
-        remarks = {
-            f"The counts are totals of {self.analysis.model.fields[weight].title}." if weight else "": weight,
-            "Each kind of mistake is multiplied by its cost.": self.criterion.rule.kind == COSTED_GINI,
-            VERDICTS[self.measure]: True,
-        }
-        return " ".join(remark for remark, applies in remarks.items() if applies)
+        model, remarks = self.analysis.model, []
+        if weight := model.settings.weight:
+            remarks.append(f"The counts are totals of {model.fields[weight].title}.")
+        if self.criterion.rule.kind == COSTED_GINI:
+            remarks.append("Each kind of mistake is multiplied by its cost.")
+        if np.count_nonzero(self.node.counts) > MOST_TERMS:
+            remarks.append(ABRIDGED)
+        if self.is_rescaled and np.count_nonzero(model.tree.root.summary.totals) > MOST_TERMS:
+            remarks.append("The other classes' weights are found in the same way.")
+        return " ".join([*remarks, VERDICTS[self.measure]])
 
     def _masses(self, summary: Summary) -> list[float]:
         """What each class counts for when splits are chosen."""
@@ -89,7 +104,7 @@ class _Paper:
         return list((summary.totals * self.criterion.split_scale).tolist())
 
     def _mass(self, summary: Summary) -> float:
-        return sum(self._masses(summary))
+        return summary.share * self.criterion.weight
 
     def _fractions(self, branch: Summary, extra: int) -> dict[int, Figure]:
         """Of the classes that are there; with only two classes, of both."""
@@ -99,12 +114,10 @@ class _Paper:
     def _each_branch(self, line: Callable[[str, Summary], Line]) -> Iterator[Line]:
         split = self.tried.split
         field = self.analysis.model.fields[split.column]
-        phrases = (condition_text(field, condition(split, index)) for index in self.page)
+        phrases = [condition_text(field, condition(split, index), FEW) for index in self.page]
         is_brief = not split.names and all(len(phrase) <= LONGEST_PHRASE for phrase in phrases)
-        for index, branch in zip(self.page, self.shown, strict=True):
-            label = branch_label(field, split, index)
-            if is_brief:
-                label = condition_text(field, condition(split, index))
+        labels = phrases if is_brief else [branch_label(field, split, index, FEW) for index in self.page]
+        for label, branch in zip(labels, self.shown, strict=True):
             if not self._mass(branch):
                 yield Line(label, "", "0", "no rows" if not branch.rows else "no weight")
                 continue
@@ -116,7 +129,7 @@ class _Paper:
 
     def _rescaled(self, branch: Summary, extra: int) -> Figure:
         pairs = zip(branch.totals, self.criterion.split_scale, strict=True)
-        return total(figure(own, extra) * figure(scale, extra) for own, scale in pairs if own)
+        return abridged(total, (figure(own, extra) * figure(by, extra) for own, by in pairs if own), extra)
 
     def _more(self, result: str) -> list[Line]:
         label = counted(len(self.rest), "other branch", "other branches")
@@ -152,7 +165,7 @@ class _Paper:
 
     def _gini(self, branch: Summary, extra: int) -> Figure:
         shares, costs = self._fractions(branch, extra), self.criterion.costs
-        plain = less(ONE, (share.squared() for share in shares.values()))
+        plain = abridged(partial(less, ONE), (share.squared() for share in shares.values()), extra)
         if self.criterion.rule.kind != COSTED_GINI or len(shares) == 1:
             return plain
         if len(shares) <= MOST_CLASSES_IN_PAIRS:
@@ -163,14 +176,14 @@ class _Paper:
         # The pairs would be too many to read, so only those with a cost of their own are added.
         surcharges = (
             (figure(costs[i, j], extra) - ONE).bracketed() * shares[i] * shares[j]
-            for i, j in permutations(shares, 2)
-            if costs[i, j] != 1
+            for i, j in np.argwhere(costs != 1).tolist()
+            if i != j and i in shares and j in shares
         )
-        return total([plain, *surcharges])
+        return abridged(lambda terms: total([plain, *terms]), surcharges, extra)
 
     def _entropy(self, branch: Summary, extra: int) -> Figure:
         shares = self._fractions(branch, extra).values()
-        return less(NOTHING, (share * share.log2() for share in shares if share.value))
+        return abridged(partial(less, NOTHING), (each * each.log2() for each in shares if each.value), extra)
 
     def _variance(self, branch: Summary, extra: int) -> Figure:
         return figure(branch.impurity * branch.weight, extra) / figure(branch.weight, extra)
@@ -179,18 +192,21 @@ class _Paper:
         classes = np.array(self._masses(self.node))
         present = classes > 0
 
-        def cells(branch: Summary) -> list[tuple[float, float]]:
-            expected = classes[present] * self._mass(branch) / classes.sum()
-            return list(zip(np.array(self._masses(branch))[present], expected, strict=True))
+        def cells(branches: Sequence[Summary]) -> tuple[Floats, Floats]:
+            """The observed and the expected, with a row for each branch that has any."""
+            seen = np.array([branch.totals for branch in branches]) * self.criterion.split_scale
+            seen = seen[seen.any(axis=1)][:, present]
+            return seen, np.outer(seen.sum(axis=1), classes[present] / classes.sum())
 
-        def part(branch: Summary) -> float:
-            return float(sum((seen - due) ** 2 / due for seen, due in cells(branch) if due))
+        def part(*branches: Summary) -> float:
+            seen, due = cells(branches)
+            return float(((seen - due) ** 2 / due).sum())
 
         def terms(branch: Summary, extra: int) -> Figure:
-            pairs = ((figure(seen, extra), figure(due, extra)) for seen, due in cells(branch))
-            return total((seen - due).squared() / due for seen, due in pairs)
+            seen, due = ([figure(cell, extra) for cell in each[0].tolist()] for each in cells([branch]))
+            return abridged(total, ((a - b).squared() / b for a, b in zip(seen, due, strict=True)), extra)
 
-        parts = [*map(part, self.shown), *([sum(map(part, self.rest))] if self.rest else [])]
+        parts = [*map(part, self.shown), *([part(*self.rest)] if self.rest else [])]
         yield from self._each_branch(
             lambda label, branch: _line(label, score(part(branch)), partial(terms, branch))
         )
@@ -242,9 +258,11 @@ class _Paper:
 
         if self.is_altered:
             yield _line(
-                "Priors × costs", figure(altered).text, lambda extra: total(costed(j, extra) for j in present)
+                "Priors × costs",
+                figure(altered).text,
+                lambda extra: abridged(total, (costed(j, extra) for j in present), extra),
             )
-        for j in present:
+        for j in present if len(present) <= MOST_TERMS else present[:LARGEST_TERMS]:
             yield _line(
                 f"Weight of “{target.shown(target.values[j])}”",
                 figure(criterion.split_scale[j]).text,
