@@ -66,8 +66,6 @@ class Workspace(QObject):
         self.lit: frozenset[int] = frozenset()  # nodes to pick out, such as a case's path
         self.shown_instead: Model | None = None  # such as a pruned tree that isn't confirmed yet
         self.view = View()
-        # Called on a job's thread with a tree that is about to be shown, to do slow preparation there.
-        self.rehearse: Callable[[Model], None] = lambda model: None
 
     @property
     def is_open(self) -> bool:
@@ -115,14 +113,8 @@ class Workspace(QObject):
 
     def edit(self, text: str, work: Callable[[Analysis, Progress], Edited], title: str = "Working") -> None:
         """Work a change out in the background and commit it. Any other change cancels it."""
-        analysis = self.analysis
-
-        def work_and_rehearse(progress: Progress) -> Edited:
-            edited = work(analysis, progress)
-            self.rehearse(edited.analysis.model)
-            return edited
-
-        self.jobs.run("edit", work_and_rehearse, partial(self.commit, text), title, patience=PATIENCE)
+        commit = partial(self.commit, text)
+        self.jobs.run("edit", partial(work, self.analysis), commit, title, patience=PATIENCE)
 
     def edit_node(self, text: str, work: Callable[[Analysis, int], Edited]) -> None:
         """Even a small change to the selected node may mean counting the test rows again."""
@@ -152,18 +144,14 @@ class Workspace(QObject):
 
     def propose(self, split: Split | None) -> None:
         """Preview a split of the selected node."""
+        is_same_column = split and self.proposal and split.column == self.proposal.column
         self.proposal, self.is_withheld = split, False
         if split is None:
             self.jobs.cancel("preview")
-            self._show_preview(None)
-            return
-        analysis, node_id = self.analysis, self.selected
-        self.jobs.run(
-            "preview",
-            lambda _: edits.trial(analysis, node_id, split),
-            self._show_preview,
-            patience=PATIENCE,
-        )
+            self.preview = None
+            self.preview_changed.emit()
+        elif not (is_same_column and self.jobs.is_busy("preview")):  # or a long drag would never show any
+            self._try(split, PATIENCE)
         if self.jobs.is_busy("preview"):
             self.proposal_changed.emit()
 
@@ -237,7 +225,20 @@ class Workspace(QObject):
         self.ranking_changed.emit()
         self.preview_changed.emit()
 
-    def _show_preview(self, tried: Trial | None) -> None:
-        """The proposal becomes the split as it was settled on the node's rows."""
-        self.proposal, self.preview = tried.split if tried else None, tried
+    def _try(self, split: Split, patience: float = 0.0) -> None:
+        analysis, node_id = self.analysis, self.selected
+        self.jobs.run(
+            "preview",
+            lambda _: edits.trial(analysis, node_id, split),
+            partial(self._show_preview, split),
+            patience=patience,
+        )
+
+    def _show_preview(self, asked: Split, tried: Trial) -> None:
+        """The proposal becomes the split as it was settled on the node's rows, unless it has moved on."""
+        self.preview = tried
+        if self.proposal == asked:
+            self.proposal = tried.split
+        elif self.proposal:
+            self._try(self.proposal)
         self.preview_changed.emit()

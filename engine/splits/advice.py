@@ -25,6 +25,12 @@ NOTABLE = 0.25  # of the same, how far the pair must beat the suggestion
 BEYOND_CHANCE = 15  # the gain that noise seldom reaches, in rows' worth of impurity
 
 
+def _judged_by(sample: Sample, criterion: CriterionName) -> Sample:
+    """With the same rows held back, even where a new draw would give others."""
+    drawn = sample.test_rows if len(sample.test_rows) else None
+    return Sample(sample.table, replace(sample.settings, criterion=criterion), drawn=drawn)
+
+
 def stabilities(
     sample: Sample, rows: Rows, ranking: Ranking, progress: Progress = silent
 ) -> Iterator[dict[str, float]]:
@@ -66,7 +72,7 @@ def aheads(
     if not splits:
         return
     if sample.is_chaid:
-        sample = Sample(sample.table, replace(sample.settings, criterion="gini"))
+        sample = _judged_by(sample, "gini")
     search = Search(sample, progress=part(progress, 0, 0)).within([rows])
     before = sample.summaries([rows])[0].impurity
     for done, split in enumerate(splits):
@@ -129,8 +135,8 @@ def _at_middle(sample: Sample, rows: Rows, split: Split) -> Split | None:
 def other_criteria(sample: Sample, rows: Rows, progress: Progress = silent) -> dict[CriterionName, Ranking]:
     """The same node as each of the other criteria would rank it."""
     names: tuple[CriterionName, ...] = () if sample.criterion.is_regression else ("gini", "entropy", "chaid")
+    others = [name for name in names if name != sample.measure]
     return {
-        name: rank(Sample(sample.table, replace(sample.settings, criterion=name)), rows, progress)
-        for name in names
-        if name != sample.measure
+        name: rank(_judged_by(sample, name), rows, part(progress, at / len(others), (at + 1) / len(others)))
+        for at, name in enumerate(others)
     }

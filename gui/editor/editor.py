@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine import wording
+from engine.splits.profile import MOST_BRANCHES
 from engine.splits.reshaping import with_blanks
 from engine.splits.split import GroupSplit, RangeSplit, Split
 from gui.editor.draft import Draft
@@ -12,8 +13,6 @@ from gui.editor.ranges import RangeEditor
 from gui.editor.tools import tool
 from gui.kit.controls import Choice
 from gui.kit.widgets import Sentence, column, label, panel, plain_tip, row
-
-LONGEST_CHOICE = 60
 
 
 class Editor(QWidget):
@@ -53,10 +52,10 @@ class Editor(QWidget):
         choices: dict[int | None, str] = {} if has_blanks else {None: "to the largest branch"}
         if split.parts > 1:
             plain = with_blanks(split, None)
-            for branch in range(split.parts):
-                choices[branch] = f"with {wording.branch_label(self._draft.field, plain, branch)}"[
-                    :LONGEST_CHOICE
-                ]
+            offered = {*range(min(split.parts, MOST_BRANCHES)), split.blanks or 0} - {split.parts}
+            for branch in sorted(offered):
+                text = wording.branch_label(self._draft.field, plain, branch, wording.FEW)
+                choices[branch] = f"with {text}"
         choices[split.parts] = "on their own"
         self._blanks.offer(choices, split.blanks)
         if split.blanks not in choices:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import floor
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine import wording
 from engine.drawing.painter import text_width
@@ -11,12 +12,14 @@ from engine.drawing.palette import Palette, ink_on
 from engine.drawing.picture import Align, Line, Rect, Shape, Text
 from engine.splits.kernels import Floats
 from engine.splits.profile import RangeProfile
+from gui.editor.stacks import stack
 
 AXIS = 24  # the room beneath the bars
 TOP = 16  # the room for the caption
 BARS_SHARE = 0.7  # of the height
 CURVE_SHARE = 0.5
 PILL = 18
+LOWEST_BAR = 1.5  # a lone row still shows
 
 
 class Plot:
@@ -37,26 +40,15 @@ class Plot:
     def histogram(self) -> Iterator[Shape]:
         profile, colours = self.profile, self.colours
         masses, pitch = profile.masses(profile.bars), self.width / len(profile.bars)
-        heights = masses * BARS_SHARE * (self.floor - TOP) / (masses.sum(axis=1).max() or 1)
-        heights *= np.maximum(
-            1, 1.5 / np.maximum(heights.sum(axis=1, keepdims=True), 1e-9)
-        )  # a lone row still shows
-        gap, means = max(1.0, pitch * 0.12), profile.means(profile.bars)
-        held = means[masses.any(axis=1)] if masses.any() else means
-        for bar, parts in enumerate(heights.tolist()):
-            x, y = bar * pitch + gap / 2, self.floor
-            for index, height in reversed(list(enumerate(parts))):
-                y -= height
-                if height and profile.sample.criterion.is_regression:
-                    yield Rect(
-                        x,
-                        y,
-                        pitch - gap,
-                        height,
-                        colours.scale((means[bar] - held.min()) / (np.ptp(held) or 1)),
-                    )
-                elif height:
-                    yield colours.class_rect(index, x, y, pitch - gap, height)
+        totals, gap, means = masses.sum(axis=1), max(1.0, pitch * 0.12), profile.means(profile.bars)
+        heights = np.maximum(totals * BARS_SHARE * (self.floor - TOP) / (totals.max() or 1), LOWEST_BAR)
+        held = means[totals > 0]
+        for at in np.flatnonzero(totals > 0).tolist():
+            bar = Rect(at * pitch + gap / 2, self.floor - heights[at], pitch - gap, heights[at])
+            if profile.sample.criterion.is_regression:
+                yield replace(bar, fill=colours.scale((means[at] - held.min()) / (np.ptp(held) or 1)))
+            else:
+                yield from stack(masses[at].tolist(), bar, colours, is_upright=True)
         yield Line(((0, self.floor + 0.5), (self.width, self.floor + 0.5)), colours.border)
 
     def curve(self, costs: Floats) -> Iterator[Shape]:

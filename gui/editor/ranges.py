@@ -17,11 +17,12 @@ from engine.splits.thresholds import rounder
 from gui.editor.chart import CutChart
 from gui.editor.draft import Draft
 from gui.editor.tools import tool
-from gui.kit.widgets import STRETCH, column, label, panel, plain_tip, row
+from gui.kit.widgets import STRETCH, Sentence, column, label, panel, plain_tip, row
 
 CHART_HEIGHT = 118
 MOST_RANGES = 20
 ROUNDING_PAUSE = 120  # milliseconds
+APPROXIMATE = "These ranges are approximate: there are too many values to try every set of cuts."
 
 
 class RangeEditor(QWidget):
@@ -29,6 +30,8 @@ class RangeEditor(QWidget):
         super().__init__()
         self._draft, self._workspace = draft, draft.workspace
         self._typed: tuple[float, ...] | None = None  # the cuts that the field's text stands for
+        self._approximate: tuple[float, ...] = ()  # the best cuts that were found, unless they are sure
+        self._caveat = Sentence("Caveat", "muted")
         self.chart = CutChart(draft)
         self.chart.setFixedHeight(CHART_HEIGHT)
         self._field = QLineEdit()
@@ -53,7 +56,7 @@ class RangeEditor(QWidget):
         cutting = row(adding, self._remove, STRETCH, best, self._count, spacing=6)
         self._tools = panel(column(cutting, row(self._round, STRETCH), spacing=6))
         first = row(label("Drag the cut, or type it", "strong"), self._field, spacing=16)
-        self.setLayout(column(first, self.chart, self._tools, spacing=4))
+        self.setLayout(column(first, self.chart, self._tools, self._caveat, spacing=4))
         self.setFocusProxy(self._field)
         self._timer = QTimer(self, singleShot=True, interval=ROUNDING_PAUSE)
         self._timer.timeout.connect(self._price_rounding)
@@ -67,6 +70,7 @@ class RangeEditor(QWidget):
         if not isinstance(draft.split, RangeSplit):
             return
         self._tools.setVisible(draft.is_editing)
+        self._caveat.say(APPROXIMATE if cuts and cuts == self._approximate else "")
         self._remove.setEnabled(len(cuts) > (draft.split.blanks != draft.split.parts))
         if self._typed is None and not self._workspace.is_withheld:
             self._field.setText("; ".join(wording.value_text(draft.field, cut) for cut in cuts))
@@ -138,8 +142,5 @@ class RangeEditor(QWidget):
             )
 
     def _take_best(self, found: BestRanges) -> None:
+        self._approximate = () if found.exact else found.split.cuts
         self._workspace.propose(found.split)
-        if not found.exact:
-            self._workspace.noticed.emit(
-                "These ranges are approximate: there are too many values to try every set of cuts."
-            )

@@ -9,9 +9,10 @@ from engine import wording
 from engine.drawing.picture import Rect, Shape
 from engine.splits.kernels import Floats
 from engine.splits.profile import ValueProfile
-from engine.splits.reshaping import Value, groups_of
+from engine.splits.reshaping import Group, Value, groups_of
 from engine.splits.split import GroupSplit
 from gui.editor.draft import Draft
+from gui.editor.stacks import stack
 from gui.kit import theme
 from gui.panels.cells import TOP, Head, Index
 from gui.panels.listing import DrawnCells, cell_text
@@ -39,43 +40,42 @@ class ValueCells(DrawnCells):
         self._draft = draft
         self.entries: list[Entry] = []
         self.search, self.order = "", NAME
-        self._sums: dict[int, Floats] = {}  # of each group
+        self._groups: list[Group] = []
+        self._sums: dict[int, Floats] = {}  # of each group that has been in sight
         self._extent = (0.0, 0.0)  # of the values' means
 
     def lay_out(self, shows_values: bool) -> None:
         split, profile = self._draft.split, self._draft.profile
         self.beginResetModel()
-        self.entries, self._sums = [], {}
+        self.entries, self._groups, self._sums = [], [], {}
         if isinstance(split, GroupSplit) and isinstance(profile, ValueProfile):
             means = profile.means(profile.sums[profile.sums[:, -1] > 0])
-            self._extent = float(means.min()), float(means.max())
-            for branch, group in enumerate(groups_of(split)):
-                self._sums[branch] = profile.sums[profile.codes(group.values)].sum(axis=0)
-                values = self._in_sight(profile, group.values) if self._draft.is_editing else []
+            self._extent, self._groups = (float(means.min()), float(means.max())), groups_of(split)
+            places = self._places(profile) if self._draft.is_editing else {}
+            for branch, group in enumerate(self._groups):
+                values = sorted(filter(places.__contains__, group.values), key=places.__getitem__)
                 self.entries.append(Entry(branch, tuple(values), True))
                 self.entries += [Entry(branch, (value,)) for value in values if shows_values]
             if self._draft.is_editing:
                 self.entries.append(Entry(split.branches, (), True))
         self.endResetModel()
 
-    def _in_sight(self, profile: ValueProfile, values: list[Value]) -> list[Value]:
-        wanted, known = self.search.strip().casefold(), profile.column.codes
-        values = [value for value in values if value is None or value in known]
-        if wanted:
-            values = [value for value in values if wanted in self._shown(value).casefold()]
-        if self.order == NAME or profile.column.field.ordered:
-            return values
-        sums = profile.sums[profile.codes(values)]
-        masses = profile.masses(sums)
-        rates = masses[:, -1] / np.maximum(masses.sum(axis=1), 1e-300)
-        keys = (
-            sums[:, -1]
-            if self.order == ROWS
-            else profile.means(sums)
-            if profile.sample.criterion.is_regression
-            else rates
-        )
-        return [values[at] for at in np.argsort(-keys, kind="stable")]
+    def _places(self, profile: ValueProfile) -> dict[Value, float]:
+        """What to sort by, for each value that the search lets through."""
+        field, sums, wanted = profile.column.field, profile.sums, self.search.strip().casefold()
+        if self.order == NAME or field.ordered:
+            sizes = np.zeros(len(sums))
+        elif self.order == ROWS:
+            sizes = sums[:, -1]
+        elif profile.sample.criterion.is_regression:
+            sizes = profile.means(sums)
+        else:
+            masses = profile.masses(sums)
+            sizes = masses[:, -1] / np.maximum(masses.sum(axis=1), 1e-300)
+        places = zip((None, *field.values), (-sizes).tolist(), strict=True)
+        return {
+            value: place for value, place in places if not wanted or wanted in self._shown(value).casefold()
+        }
 
     def _shown(self, value: Value) -> str:
         return MISSING if value is None else self._draft.field.shown(value)
@@ -92,11 +92,14 @@ class ValueCells(DrawnCells):
 
     def _figures(self, row: int) -> tuple[ValueProfile, Floats] | None:
         entry, profile = self.entries[row], self._draft.profile
-        if not isinstance(profile, ValueProfile) or entry.branch not in self._sums:
+        if not isinstance(profile, ValueProfile) or entry.branch == len(self._groups):
             return None
-        if entry.is_group:
-            return profile, self._sums[entry.branch]
-        return profile, profile.sums[profile.codes(entry.values)[0]]
+        if not entry.is_group:
+            return profile, profile.sums[profile.codes(entry.values)[0]]
+        if entry.branch not in self._sums:
+            codes = profile.codes(self._groups[entry.branch].values)
+            self._sums[entry.branch] = profile.sums[codes].sum(axis=0)
+        return profile, self._sums[entry.branch]
 
     def text(self, row: int, column: int) -> str:
         entry, figures, split = self.entries[row], self._figures(row), self._draft.split
@@ -105,13 +108,10 @@ class ValueCells(DrawnCells):
         profile, sums = figures
         if column == NAME and not entry.is_group:
             return self._shown(entry.values[0])
+        if column == NAME and self._draft.is_editing:
+            return self.group_title(entry.branch)
         if column == NAME:
-            is_editing = self._draft.is_editing
-            return (
-                self.group_title(entry.branch)
-                if is_editing
-                else wording.branch_label(self._draft.field, split, entry.branch)
-            )
+            return wording.branch_label(self._draft.field, split, entry.branch, wording.MANY)
         if column == ROWS:
             return f"{sums[-1]:,.0f}" if self._draft.is_editing else wording.counted(int(sums[-1]), "row")
         if not (masses := profile.masses(sums)).any():
@@ -144,9 +144,4 @@ class ValueCells(DrawnCells):
                     self.text(row, BAR), box.adjusted(track + 2, 0, 0, 0), colours.muted, align="right"
                 ),
             ]
-        widths = profile.masses(sums) * box.width() / profile.masses(sums).sum()
-        starts = x + widths.cumsum() - widths
-        return [
-            colours.class_rect(index, starts[index], y, widths[index], height)
-            for index in np.flatnonzero(widths).tolist()
-        ]
+        return stack(profile.masses(sums).tolist(), Rect(x, y, box.width(), height), colours)

@@ -4,11 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtGui import QKeyEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+)
 
 from gui.kit.keys import ENTER
 from gui.kit.widgets import plain_tip
+
+WIDEST_LIST = 480
 
 
 class Choice(QComboBox):
@@ -32,8 +42,40 @@ class Choice(QComboBox):
             self.addItems([" ".join(text.split()) for text in options.values()])
         self.setCurrentIndex(list(options).index(value) if value in options else 0)
 
+    def showPopup(self) -> None:
+        """The list is as wide as its longest line, within reason."""
+        longest = max(self._options.values(), key=len, default="")
+        self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 40, WIDEST_LIST))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long choice off in mid-letter."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room
+        )
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def choice(options: dict[Any, str], current: Any, name: str = "") -> Choice:
+    """For a dialog, which reads the value when it is confirmed."""
+    box = Choice(name, lambda _: None)
+    box.offer(options, current)
+    return box
+
+
+def whole_number(least: int, most: int, value: int) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most)
+    box.setValue(value)
+    return box
 
 
 class Entry(QLineEdit):

@@ -1,13 +1,12 @@
 """Gathers the advice on the selected node in the background, and always gives way to the user."""
 
 from collections.abc import Iterator
-from itertools import islice
 from time import sleep
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.splits import advice
 from engine.splits.advice import Ahead
 from engine.splits.ranking import Ranking
@@ -16,7 +15,8 @@ from gui.workspace import Workspace
 
 PAUSE = 300  # milliseconds of quiet before the work starts, or goes on
 FRAME = 30
-MOST_UNASKED = 60  # look-ahead grows with the square of the columns
+MOST_UNASKED = 60  # splits to look ahead from
+MOST_SEARCHES = 12_000  # each of them searches every column, so a wide table gets fewer
 URGENT_LANES = ("edit", "ranking", "preview", "profile")
 
 
@@ -42,6 +42,12 @@ class Adviser(QObject):
         parent.window().installEventFilter(self)
 
     def want(self, every_ahead: bool, others: bool) -> None:
+        """What the user asks for shows its progress, and stops when it is no longer wanted."""
+        ranking = self._workspace.ranking
+        if every_ahead != self._wants_every_ahead and ranking and len(self.aheads) < len(ranking.candidates):
+            self._jobs.cancel("look-ahead")
+        if not others:
+            self._jobs.cancel("criteria")
         self._wants_every_ahead, self._wants_others = every_ahead, others
         self._timer.stop()
         self._start()
@@ -71,10 +77,12 @@ class Adviser(QObject):
             self._give_way(FRAME)
         return False
 
-    def _patient(self, progress: Progress) -> Progress:
+    def _patient(self, progress: Progress, *after: str) -> Progress:
+        """Waits for the user, and for the work in the lanes that it comes `after`."""
+
         def wait_for_quiet(share: float) -> None:
             progress(share)
-            while not self._is_quiet or any(map(self._jobs.is_busy, URGENT_LANES)):
+            while not self._is_quiet or any(map(self._jobs.is_busy, (*URGENT_LANES, *after))):
                 sleep(0.01)
                 progress(share)
 
@@ -85,36 +93,36 @@ class Adviser(QObject):
         if not (ranking and ranking.candidates):
             return
         analysis, node = self._workspace.analysis, self._workspace.node
-        sample, most = analysis.sample, None if self._wants_every_ahead else MOST_UNASKED
+        sample, is_asked = analysis.sample, self._wants_every_ahead
+        unasked = min(MOST_UNASKED, max(1, MOST_SEARCHES // len(sample.columns)))
+        splits = [each.split for each in ranking.candidates[: None if is_asked else unasked]]
+        known = list(self.aheads.values())
 
         def stabilities(progress: Progress) -> Iterator[tuple[dict[str, float], bool]]:
             wins: dict[str, float] = {}
-            for wins in advice.stabilities(sample, analysis.rows(node.id), ranking, self._patient(progress)):
+            patient = self._patient(progress, "criteria")
+            for wins in advice.stabilities(sample, analysis.rows(node.id), ranking, patient):
                 yield wins, False
             yield wins, True
 
         def aheads(progress: Progress) -> Iterator[tuple[Ahead, bool]]:
-            rows, patient, found = analysis.rows(node.id), self._patient(progress), []
-            for ahead in islice(
-                advice.aheads(sample, rows, [each.split for each in ranking.candidates], patient), most
-            ):
+            rows, patient, found = analysis.rows(node.id), self._patient(progress, "criteria"), [*known]
+            for ahead in advice.aheads(sample, rows, splits[len(known) :], part(patient, 0, 0.7)):
                 found.append(ahead)
                 yield ahead, False
-            if pair := advice.hidden_pair(sample, rows, ranking, found, patient):
+            if pair := advice.hidden_pair(sample, rows, ranking, found, part(patient, 0.7, 1)):
                 yield pair, True
 
-        if not self.wins:
-            self._jobs.stream("stability", stabilities, self._take_wins)
-        if len(self.aheads) < len(ranking.candidates[:most]):
-            self._jobs.stream("look-ahead", aheads, self._take_ahead)
-        if self._wants_others and not self.others:
-            self._jobs.run(
-                "criteria",
-                lambda progress: advice.other_criteria(
-                    sample, analysis.rows(node.id), self._patient(progress)
-                ),
-                self._take_others,
-            )
+        def others(progress: Progress) -> dict[CriterionName, Ranking]:
+            return advice.other_criteria(sample, analysis.rows(node.id), self._patient(progress))
+
+        jobs = self._jobs
+        if self._wants_others and not (self.others or jobs.is_busy("criteria")):
+            jobs.run("criteria", others, self._take_others, "Comparing the criteria")
+        if not (self.are_wins_final or jobs.is_busy("stability")):
+            jobs.stream("stability", stabilities, self._take_wins)
+        if len(known) < len(splits) and not jobs.is_busy("look-ahead"):
+            jobs.stream("look-ahead", aheads, self._take_ahead, "Looking ahead" if is_asked else "")
 
     def _take_wins(self, result: tuple[dict[str, float], bool]) -> None:
         self.wins, self.are_wins_final = result

@@ -26,6 +26,7 @@ ROW_HEIGHT = 27
 NAMES_MEASURED = 30
 NARROWEST_NAME, NARROWEST_SPLIT = 110, 72
 STAR = "★"
+TAG_SIZE = 11
 NO_RANKING = Ranking()
 MEANINGS: dict[Measure, str] = {
     "gini": "How mixed the branches would be, with larger branches counting for more. Lower is better.",
@@ -46,7 +47,7 @@ AHEAD = Head(
     92,
     "right",
 )
-CRITERIA: dict[CriterionName, str] = {"gini": "Gini", "entropy": "Entropy", "chaid": "CHAID p"}
+CRITERIA: dict[CriterionName, str] = {**wording.CRITERION_NAMES, "chaid": "CHAID p"}
 OTHERS = {
     Head(title, f"{MEANINGS[name]} {STAR} marks what this criterion would choose.", 92, "right"): name
     for name, title in CRITERIA.items()
@@ -58,18 +59,26 @@ TAGS = {
 }
 
 
-def score_texts(measure: Measure, ranking: Ranking) -> dict[str, str]:
-    """Tied scores read alike."""
-    levels = {each.column: float(f"{each.score:.11g}") for each in ranking.candidates}
-    distinct = list(dict.fromkeys(levels.values()))
-    texts = dict(zip(distinct, wording.distinct_scores(measure, distinct), strict=True))
-    return {name: texts[level] for name, level in levels.items()}
+class Scores:
+    """A ranking's scores, each worded once it is in sight. Tied scores read alike."""
+
+    def __init__(self, measure: Measure, ranking: Ranking) -> None:
+        self._measure = measure
+        self._levels = {each.column: float(f"{each.score:.11g}") for each in ranking.candidates}
+        self._distinct = list(dict.fromkeys(self._levels.values()))
+
+    def text(self, name: str) -> str:
+        if name not in self._levels:
+            return "–"
+        at = self._distinct.index(self._levels[name])
+        with_neighbours = self._distinct[max(0, at - 1) : at + 2]
+        return wording.distinct_scores(self._measure, with_neighbours)[min(at, 1)]
 
 
 def _in_brief(field: Field, split: Split) -> str:
     if isinstance(split, RangeSplit) and len(split.cuts) > 1:
         return "at " + "; ".join(wording.value_text(field, cut) for cut in split.cuts)
-    return wording.split_label(field, split)
+    return wording.split_label(field, split, wording.FEW)
 
 
 class CandidateCells(DrawnCells):
@@ -78,15 +87,15 @@ class CandidateCells(DrawnCells):
         self._workspace, self._adviser = workspace, adviser
         self.ranking = NO_RANKING
         self._fields: dict[str, Field] = {}
-        self._scores: dict[str, str] = {}
-        self._other_scores: dict[CriterionName, dict[str, str]] = {}
+        self._scores = Scores("gini", NO_RANKING)
+        self._other_scores: dict[CriterionName, Scores] = {}
 
     def reset(self, extra: Extra) -> None:
         self.beginResetModel()
         self.ranking, self.heads, self._other_scores = self._workspace.ranking or NO_RANKING, (), {}
         if self.ranking.candidates:
             measure = self._workspace.analysis.sample.measure
-            self._fields, self._scores = self._workspace.model.fields, score_texts(measure, self.ranking)
+            self._fields, self._scores = self._workspace.model.fields, Scores(measure, self.ranking)
             title = wording.SCORE_NAMES[measure]
             score = Head(title, MEANINGS[measure], int(text_width(title)) + 20, "right")
             others = [head for head, name in OTHERS.items() if name != measure]
@@ -112,19 +121,24 @@ class CandidateCells(DrawnCells):
             return wording.score(adviser.aheads[name].score) if name in adviser.aheads else ""
         if head in OTHERS:
             return self._other_score(OTHERS[head], name)
-        return "" if head in (GAIN, EVIDENCE) else self._scores[name]
+        return "" if head in (GAIN, EVIDENCE) else self._scores.text(name)
 
     def _other_score(self, criterion: CriterionName, name: str) -> str:
         if (ranking := self._adviser.others.get(criterion)) is None:
             return ""
         if criterion not in self._other_scores:
-            self._other_scores[criterion] = score_texts(criterion, ranking)
+            self._other_scores[criterion] = Scores(criterion, ranking)
         is_chosen = ranking.suggestion is not None and ranking.suggestion.column == name
-        return f"{STAR if is_chosen else ''} {self._other_scores[criterion].get(name, '–')}".strip()
+        return f"{STAR if is_chosen else ''} {self._other_scores[criterion].text(name)}".strip()
 
     def _tags(self, candidate: Candidate) -> list[str]:
         marks = (candidate is self.ranking.suggestion, candidate.tied, not candidate.exact)
         return [tag for tag, applies in zip(TAGS, marks, strict=True) if applies]
+
+    def name_width(self, row: int) -> float:
+        """With its tags."""
+        tags = "  ".join(self._tags(self.ranking.candidates[row]))
+        return text_width(self.text(row, 0), TEXT_SIZE, True) + text_width(f" {tags}", TAG_SIZE) + 2
 
     def _gain(self, candidate: Candidate) -> float:
         start = 0.0 if EVIDENCE in self.heads else self._workspace.node.summary.impurity
@@ -148,10 +162,13 @@ class CandidateCells(DrawnCells):
             return [Rect(box.x(), box.center().y() - 3, length, 8, fill, radius=2)]
         if head == NAME:
             tags = "  ".join(self._tags(candidate))
-            room = box.adjusted(0, 0, 6 - int(text_width(f" {tags}", 11)) - 6 * bool(tags), 0)
+            room = box.adjusted(0, 0, 6 - int(text_width(f" {tags}", TAG_SIZE)) - 6 * bool(tags), 0)
             name = cell_text(text, room, colours.ink, is_suggested)
             after = name.x + text_width(name.text, TEXT_SIZE, is_suggested) + 5
-            return [name, Text(after, name.y, tags, colours.accent if is_suggested else colours.muted, 11)]
+            return [
+                name,
+                Text(after, name.y, tags, colours.accent if is_suggested else colours.muted, TAG_SIZE),
+            ]
         if text.startswith(STAR):
             return [cell_text(text, box, colours.ink if is_suggested else colours.warning, True, head.align)]
         is_score = head.title in wording.SCORE_NAMES.values()
@@ -194,8 +211,8 @@ class Candidates(Listing):
         """A whole name matters more than a whole split, which the editor shows too."""
         super().fit_columns()
         if SPLIT in self.cells.heads:
-            names = (self.cells.text(row, 0) for row in range(min(NAMES_MEASURED, self.cells.rowCount())))
-            wanted = max(text_width(name, TEXT_SIZE, True) for name in names) + 2 * PAD + 17
+            rows = range(min(NAMES_MEASURED, self.cells.rowCount()))
+            wanted = max(map(self.cells.name_width, rows)) + 2 * PAD
             free = (
                 self.width()
                 - self.verticalScrollBar().sizeHint().width()

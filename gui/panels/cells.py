@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -68,6 +75,11 @@ class Cells(QAbstractTableModel):
         return head.title if role == Role.DisplayRole else None
 
 
+def detach_from_selection(header: QHeaderView) -> None:
+    """To paint a header, Qt asks whether its whole column is selected, a row at a time."""
+    header.setSelectionModel(QItemSelectionModel(header.model(), header))
+
+
 class Lines(QTableView):
     """Whole lines are selected, and Tab moves on to the next control."""
 
@@ -81,7 +93,7 @@ class Lines(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
+        detach_from_selection(self.horizontalHeader())
 
     def fit_columns(self) -> None:
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode

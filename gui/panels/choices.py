@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine import wording
-from engine.splits.split import RangeSplit
 from gui.kit.widgets import action_button, plain_caption, row
 
 if TYPE_CHECKING:
@@ -18,7 +17,9 @@ class Choices(QWidget):
         super().__init__()
         self._workspace = bench.workspace
         self.accept = action_button(bench.action("accept_split"), look="primary")
-        self.accept.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        # It stands outside the layout, or each new caption would lay out the whole window again.
+        self._berth = QWidget()
+        self.accept.setParent(self._berth)
         self._edit, self._keep, self._reopen, self._remove = others = [
             action_button(bench.action(name))
             for name in ("edit_split", "keep_as_leaf", "reopen_leaf", "remove_split")
@@ -27,10 +28,11 @@ class Choices(QWidget):
         bench.action("edit_split").toggled.connect(self._edit.setChecked)
         for each in (self.accept, *others):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard where it was
-        layout = row(self.accept, *others)
+        layout = row(self._berth, *others)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.accept.installEventFilter(self)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._berth.installEventFilter(self)
         self._workspace.selection_changed.connect(self._show_buttons)
         self._workspace.preview_changed.connect(self._name_split)
 
@@ -44,11 +46,11 @@ class Choices(QWidget):
         split, text = self._workspace.proposal, "Accept"
         if split and split != self._workspace.node.split:
             field = self._workspace.model.fields[split.column]
-            is_one_cut = (
-                isinstance(split, RangeSplit) and split.parts == split.branches == 2 and not split.names
-            )
-            how = f"in {split.branches} branches" if split.branches > 2 else ""
-            text = f"Accept {field.title} {wording.split_label(field, split) if is_one_cut else how}".strip()
+            text = f"Accept {field.title}"
+            if wording.is_one_cut(split) and not split.names:
+                text += f" {wording.split_label(field, split)}"
+            elif split.branches > 2:
+                text += f" in {split.branches:,} branches"
         short = self.accept.fontMetrics().elidedText(
             " ".join(text.split()), Qt.TextElideMode.ElideRight, max(70, self.accept.width() - 30)
         )
@@ -57,5 +59,6 @@ class Choices(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
+            self.accept.resize(self._berth.size())
             self._name_split()
         return False

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from engine import edits
+from engine import edits, wording
 from engine.explaining.decisions import HEADINGS, decided, record
 from gui.drawers import Drawer
 from gui.kit import theme
@@ -27,13 +27,16 @@ class DecisionCells(NodeCells):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._model = workspace, workspace.model
+        self._records: dict[int, tuple[str, ...]] = {}  # by row
 
     def reload(self) -> None:
-        self._model = self._workspace.model
+        self._model, self._records = self._workspace.model, {}
         self.present(HEADS, decided(self._model))
 
     def explanation(self, row: int, column: int) -> str:
-        return record(self._model, self.nodes[row])[column]
+        if row not in self._records:
+            self._records[row] = record(self._model, self.nodes[row], wording.MANY)
+        return self._records[row][column]
 
     def text(self, row: int, column: int) -> str:
         return self.explanation(row, column) or ("Add a reason…" if column == REASON else "")
@@ -61,7 +64,7 @@ class DecisionsPanel(Drawer):
         super().__init__(bench)
         self._cells = DecisionCells(bench.workspace)
         self._empty = label(
-            "No splits yet. Each one will be listed here, with who chose it and why.", "muted"
+            "No splits yet. Each one will be listed here, with who chose it and why.", "muted", wrap=True
         )
         self._view = NodeLines(self._cells, "Decisions", bench.workspace)
         self._view.clicked.connect(self._edit_reason)

@@ -12,6 +12,7 @@ from gui.kit.widgets import ElidedLabel, column, label, plain_tip, row
 from gui.workspace import Workspace
 
 PATH_LINES = 2.6  # wrapping wastes a little of each line, so this fills three at most
+LONGEST_TIP = 3000
 IMPURITIES = {
     "Gini": ("Gini impurity", "How mixed the classes are here: 0 means that there is only one."),
     "Entropy": ("Entropy", "How mixed the classes are here, in bits: 0 means that there is only one."),
@@ -55,12 +56,18 @@ class Heading(QWidget):
             return "kept as a leaf"
         return "which question next?" if node.summary.impurity and self._workspace.has_table else "a leaf"
 
+    def _rule(self, most: int) -> str:
+        rule = wording.rule(self._workspace.model, self._workspace.selected, most)
+        rule = isolated(" ".join(rule.splitlines()))
+        return rule.replace("≤ ", "≤\u00a0").replace("> ", ">\u00a0")  # a sign stays with its number
+
     def _show_path(self) -> None:
-        path = isolated(" ".join(wording.rule(self._workspace.model, self._workspace.selected).splitlines()))
-        path = path.replace("≤ ", "≤\u00a0").replace("> ", ">\u00a0")  # a sign stays with its number
-        room = int(PATH_LINES * self.width())
-        self._path.setText(self.fontMetrics().elidedText(path, Qt.TextElideMode.ElideMiddle, room))
-        self._path.setToolTip(plain_tip(path[:3000]))
+        metrics, room = self.fontMetrics(), int(PATH_LINES * self.width())
+        path = self._rule(wording.MANY)
+        self._path.setToolTip(plain_tip(path[:LONGEST_TIP]))
+        if metrics.horizontalAdvance(path) > room:
+            path = self._rule(wording.FEW)
+        self._path.setText(metrics.elidedText(path, Qt.TextElideMode.ElideMiddle, room))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._workspace.is_open and event.size().width() != event.oldSize().width():

@@ -3,11 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelectionModel,
-    Qt,
-)
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
@@ -17,14 +13,15 @@ from engine.export import listing, sheet
 from engine.tree.walk import NO_ROWS
 from gui.kit import prompts
 from gui.kit.keys import COPY, Keys
-from gui.kit.widgets import ElidedLabel, button, column, row
-from gui.panels.cells import LEFT, RIGHT, TOP, Index
+from gui.kit.widgets import ElidedLabel, button, column, plain_tip, row
+from gui.panels.cells import LEFT, RIGHT, TOP, Index, Role, detach_from_selection
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 TITLE = "Rows in this node"
-SHOWN, ALIGNED = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
+SHOWN, ALIGNED, TIP = Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole
+COLUMNS_MEASURED = 100
 
 
 class RowsModel(QAbstractTableModel):
@@ -49,6 +46,8 @@ class RowsModel(QAbstractTableModel):
         return self.headerData(index.column(), Qt.Orientation.Horizontal, role) if role == ALIGNED else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = SHOWN) -> Any:
+        if self.table and role == TIP and orientation == Qt.Orientation.Horizontal:
+            return plain_tip(self.table.columns[section].field.title)
         if self.table is None or role not in (SHOWN, ALIGNED):
             return None
         if orientation == Qt.Orientation.Vertical:
@@ -78,9 +77,9 @@ class RowsPanel(QWidget):
         across.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         across.sortIndicatorChanged.connect(self._sort)
         across.sectionPressed.disconnect()
-        # To paint a header, Qt asks whether its whole column is selected, a row at a time.
-        for header in (across, down):
-            header.setSelectionModel(QItemSelectionModel(self._model, header))
+        across.setTextElideMode(Qt.TextElideMode.ElideRight)
+        detach_from_selection(across)
+        detach_from_selection(down)
         tools = row(
             self._heading,
             button(
@@ -106,7 +105,7 @@ class RowsPanel(QWidget):
         self._model.show(table, rows)
         if is_new and table:
             across.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            for index, shown in enumerate(table.columns[:100]):
+            for index, shown in enumerate(table.columns[:COLUMNS_MEASURED]):
                 texts = [shown.field.title, *(shown.text(at) for at in range(min(len(table), 10)))]
                 across.resizeSection(
                     index, min(240, 34 + self.fontMetrics().horizontalAdvance(max(texts, key=len)))
@@ -125,7 +124,7 @@ class RowsPanel(QWidget):
         if analysis.data is None:
             self.show_rows(None, NO_ROWS, "A saved tree holds no rows. Open its table to see them.")
             return
-        title = wording.rule(analysis.model, node_id)
+        title = wording.rule(analysis.model, node_id, wording.MANY)
         self._model.show(self._model.table, NO_ROWS)
         self._heading.setText(title)
         self._bench.jobs.run(

@@ -10,6 +10,7 @@ from engine import edits
 from engine.analysis import Analysis, start
 from engine.data.read import read_table
 from engine.data.recipe import Recipe
+from engine.explaining.working import working
 from engine.progress import Progress
 from engine.splits.ranking import rank
 from engine.splits.settings import Settings
@@ -39,9 +40,9 @@ def _gini(summary: Summary) -> str:
     return f"1{squares} = {score(summary.impurity)}"
 
 
-def _weighted(tried: Trial, rows: int) -> str:
-    terms = (f"{branch.rows}/{rows} × {score(branch.impurity)}" for branch in tried.branches)
-    return f"{' + '.join(terms)} = {score(tried.weighted_impurity)}"
+def _weighted(analysis: Analysis, tried: Trial) -> str:
+    line = next(line for line in working(analysis, analysis.tree.root.summary, tried).lines if line.is_score)
+    return f"{line.arithmetic} = {line.result}"
 
 
 def _prepare(progress: Progress) -> tuple[Analysis, list[Step]]:
@@ -64,14 +65,14 @@ def _prepare(progress: Progress) -> tuple[Analysis, list[Step]]:
         Step(
             "Weighted Gini scores a question",
             f"Asking about {best.split.column} makes the two dashed groups. Each one's Gini counts by its "
-            f"share of the patients:\n\n{_weighted(best, root.rows)}\n\n"
+            f"share of the patients:\n\n{_weighted(analysis, best)}\n\n"
             f"That is far below {score(root.impurity)}.",
             best.split,
         ),
         Step(
             "Lower is better",
             f"{worst.split.column} leaves both groups nearly as mixed as before:\n\n"
-            f"{_weighted(worst, root.rows)}"
+            f"{_weighted(analysis, worst)}"
             "\n\nThe list on the right ranks every attribute in this way, best first.",
             worst.split,
         ),

@@ -2,8 +2,8 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.drawing.text import printable
 from engine.explaining.working import PAGE, Line, working
@@ -17,15 +17,27 @@ GAP = 14
 SPACING = "<style>td { padding: 2px 0 }</style>"
 
 
+class Sums(QLabel):
+    """A plain label would set its text at several widths to find a pleasing one, at each move of a cut."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setAccessibleName("The working")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+
 class WorkingView(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._first = workspace, 0
-        self._sums = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self._sums.setAccessibleName("The working")
-        self._sums.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._sums.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._sums.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._sums = Sums()
         self._more = button("Next branches", self._turn_page, "link")
         self._remark = label(look="muted", wrap=True)
         title = label("The working", "strong", tip="How this split's score is worked out, as on paper.")

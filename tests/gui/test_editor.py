@@ -1,12 +1,18 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
+from engine import edits
 from engine.analysis import start
 from engine.data.table import Table
+from engine.drawing.palette import LIGHT
+from engine.drawing.picture import Rect
 from engine.splits.settings import Settings
+from gui.editor.stacks import stack
 from tests.gui.panel import choose, middle_of, rows_of, said, words
 from tests.tables import column_of, penguins, table_of
 
@@ -227,3 +233,37 @@ def test_values_are_sorted_by_a_heading_and_moved_from_the_menu(user):
     menu.popup(QPoint())
     user.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
     assert workspace.proposal.groups == (("a", "c"), ("b", "d"))
+
+
+def test_slow_previews_keep_coming_during_a_drag_and_end_on_the_last_cut(user, monkeypatch):
+    workspace = edit(user, penguins(), "flipper_length_mm")
+    chart, turns, trial, tried = user.find("Chart of cuts"), threading.Semaphore(0), edits.trial, []
+
+    def slow_trial(analysis, node_id, split):
+        tried.append(split.cuts)
+        turns.acquire(timeout=30)
+        return trial(analysis, node_id, split)
+
+    monkeypatch.setattr(edits, "trial", slow_trial)
+    for cut in (190, 195, 200):
+        user.qtbot.mouseClick(chart, LEFT, pos=at_cut(chart, cut))
+    for shown in (190, 200):
+        turns.release()
+        user.qtbot.waitUntil(lambda shown=shown: workspace.preview.split.cuts == (shown,))
+        assert workspace.proposal.cuts == (200,)
+    assert tried == [(190,), (200,)]
+
+
+def test_approximate_ranges_say_so_only_while_they_stand(user):
+    x = np.random.default_rng(0).normal(size=6000)
+    edit(user, start(table_of(x=x.tolist(), y=[*map(str, abs(x) > 1)]), Settings(target="y")), "x")
+    user.click("Find the best")
+    assert "approximate" in words(user)
+    user.click("Remove cut")
+    assert "approximate" not in words(user)
+
+
+def test_slivers_of_many_classes_join_but_a_rare_one_of_two_stays():
+    bar = Rect(0, 0, 100, 10)
+    assert [part.width for part in stack([999, 1], bar, LIGHT)] == pytest.approx([99.9, 0.1])
+    assert [part.width for part in stack([1] * 99 + [901], bar, LIGHT)] == pytest.approx([90.1, 9.9])

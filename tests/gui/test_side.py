@@ -1,4 +1,5 @@
 import threading
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 
 from engine import edits
 from engine.analysis import start
+from engine.splits import advice
 from engine.splits.routing import route
 from engine.splits.settings import Settings
 from gui import workspace
@@ -201,3 +203,26 @@ def test_many_branches_are_worked_out_on_request(user):
     user.click("Next branches")
     assert "x is v11" in said(user, "The working")
     assert all(each.width() < 600 for each in user.bench.side.findChildren(QLabel) if each.isVisible())
+
+
+def test_a_path_through_thousands_of_values_counts_the_rest(user):
+    table = table_of(town=[f"t{n % 1000:03}" for n in range(12_000)], y=list("ab") * 6000)
+    user.show(split(start(table, Settings(target="y")), 1))
+    user.workspace.select(2)
+    user.settle()
+    assert "town is t000, t002, t004, t006, t008, t010, t012, t014 or 492 more" in words(user)
+
+
+def test_asked_for_advice_shows_progress_and_stops_when_put_away(user, monkeypatch):
+    def endless(sample, rows, *more):
+        while True:
+            more[-1](0.5)
+            time.sleep(0.001)
+
+    monkeypatch.setattr(advice, "other_criteria", endless)
+    monkeypatch.setattr(advice, "aheads", endless)
+    user.show(penguins())
+    for name, title in (("compare_criteria", "Comparing the criteria"), ("look_ahead", "Looking ahead")):
+        for titles in ([title], []):
+            user.bench.action(name).trigger()
+            assert [job.title for job in user.window.jobs.titled()] == titles
