@@ -7,8 +7,9 @@ from engine.splits.settings import Limits
 from gui.actions import Command, can_edit
 from gui.dialogs.form import FormDialog, form
 from gui.dialogs.pruning import PruningDialog
-from gui.dialogs.settings import DEEPEST, SettingsDialog, whole_number
+from gui.dialogs.settings import DEEPEST, SettingsDialog
 from gui.kit import prompts
+from gui.kit.controls import whole_number
 from gui.kit.widgets import column, label
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget, QWidget
 
 from engine import edits, wording
 from engine.data.typed import typed_number
@@ -13,7 +13,7 @@ from engine.splits.settings import Limits, Settings
 from engine.tree.model import Model
 from gui.dialogs.form import FormDialog, form
 from gui.dialogs.stakes import CostsPage, PriorsPage
-from gui.kit.controls import Choice
+from gui.kit.controls import choice, whole_number
 from gui.kit.widgets import STRETCH, column, label
 
 if TYPE_CHECKING:
@@ -32,18 +32,6 @@ CRITERIA = {
 }
 VARIANCE = "Variance", "The target is a number, so the best split leaves the least spread in its branches."
 DEEPEST = 50
-
-
-def choice(options: dict[Any, str], current: Any) -> Choice:
-    box = Choice("", lambda _: None)
-    box.offer(options, current)
-    return box
-
-
-def whole_number(least: int, most: int, value: int) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most)
-    box.setValue(value)
-    return box
 
 
 class SplitsPage(QWidget):

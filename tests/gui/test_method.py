@@ -1,8 +1,10 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLineEdit, QTabWidget
 
-from engine.splits.settings import Cost
-from tests.tables import penguins, split
+from engine.analysis import start
+from engine.splits.settings import Cost, Settings
+from gui.dialogs.stakes import CostsPage
+from tests.tables import penguins, split, table_of
 
 
 def open_tab(user, title):
@@ -92,3 +94,17 @@ def test_the_target_changes_undoably(user):
     assert (user.workspace.model.target.name, len(user.workspace.model.tree)) == ("island", 1)
     user.trigger("undo")
     assert (user.workspace.analysis, box.currentText()) == (before, "species")
+
+
+def test_costs_among_many_classes_are_typed_class_by_class(user):
+    table = table_of(x=[*range(60)] * 2, y=[f"c{n:02}" for n in range(60)] * 2)
+    user.show(start(table, Settings(target="y", costs=(Cost("c01", "c00", 4),))))
+    open_tab(user, "Costs")
+    user.qtbot.waitUntil(lambda: len(user.dialog().findChild(CostsPage).findChildren(QLineEdit)) == 59)
+    user.type("Calling a “c00” row “c20” costs", "2")
+    user.press(Qt.Key.Key_Tab)
+    assert user.find("Calling a “c00” row “c21” costs").hasFocus()
+    user.qtbot.keyClick(user.find("Show the mistakes about"), Qt.Key.Key_Down)
+    assert user.find("Calling a “c01” row “c00” costs").text() == "4"
+    user.click("Apply")
+    assert user.workspace.model.settings.costs == (Cost("c00", "c20", 2), Cost("c01", "c00", 4))
