@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from pathlib import Path
 
+from engine import child
 from engine.commands import building, exporting, reading, using
-from engine.data.formats.sheet_process import read_sheet_if_asked
 from engine.errors import UserError
 from engine.export.atomic import protect_only
 
@@ -35,7 +35,7 @@ def run(words: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
-    read_sheet_if_asked()
+    child.serve_if_asked()
     gc.disable()  # a command is short, and its imports alone would set off many collections
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]  # numba would load it, for nothing
     for stream in (sys.stdout, sys.stderr):

@@ -2,11 +2,43 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from threading import Thread
+from typing import Any
+
+from engine import child
+
+
+def compile_the_walk() -> None:
+    """The kernel that is slowest to compile, called on nothing."""
+    import numpy as np
+
+    from engine.splits.kernels import Block, Cuts, Level, Rule, Sorted, Walk, scan_sorted
+
+    line, table, rows = np.empty(0), np.empty((0, 0)), np.empty(0, np.int32)
+    scan_sorted(
+        Sorted(rows, line, line, line), 0, 0, rows, Level(table, line, line, line, line), Rule(0, table, 1),
+        line, 0.0, np.empty((0, 0, 0)), Walk(line, line, line, line, line),
+        Block(rows, np.empty(0, np.uint32)), Cuts(line, line, line, np.empty(0, np.int64)),
+    )  # fmt: skip
+
+
+@cache
+def share_the_compiling() -> None:
+    """numba compiles on one core. So on a first start, a child puts the slowest kernel in its cache."""
+    from engine.splits import kernels
+
+    walk: Any = kernels.scan_sorted
+    if folder := walk.stats.cache_path:
+        written = Path(kernels.__file__).stat().st_mtime
+        if not any(index.stat().st_mtime >= written for index in Path(folder).glob("*.scan_sorted-*.nbi")):
+            Thread(target=child.start(compile_the_walk).communicate, daemon=True).start()
 
 
 def load_kernels() -> None:
     """Rank and split tiny tables that have each kind of column. What small tables need comes first."""
+    share_the_compiling()
     import numpy as np
 
     from engine.analysis import start

@@ -6,11 +6,11 @@ import threading
 from argparse import ArgumentParser
 from pathlib import Path
 
-from engine.data.formats.sheet_process import read_sheet_if_asked
+from engine import child
 
 
 def main() -> None:
-    read_sheet_if_asked()
+    child.serve_if_asked()
     parser = ArgumentParser(prog="ginitree", description="Build a decision tree from a spreadsheet.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a tree")
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict")

@@ -38,15 +38,15 @@ class Welcome(QWidget):
             label("Build a decision tree from a spreadsheet, one question at a time.", "muted"),
             spacing=2,
         )
-        choose = button("Open a spreadsheet…", partial(self._trigger, "open"), "primary")
+        choose = button("Open a spreadsheet…", partial(shell.trigger, "open"), "primary")
         choose.setMinimumSize(200, 42)
         choose.setShortcut(Qt.Key.Key_Return)
         hint = label(
             "or drop a file on this window.\nExcel, CSV, SPSS, Stata, SAS and saved trees all open.", "muted"
         )
         others = row(
-            button("Paste cells from the clipboard", partial(self._trigger, "paste_table"), "link"),
-            button("New to decision trees? Take the tour", partial(self._trigger, "tour"), "link"),
+            button("Paste cells from the clipboard", partial(shell.trigger, "paste_table"), "link"),
+            button("New to decision trees? Take the tour", partial(shell.trigger, "tour"), "link"),
             STRETCH,
             spacing=16,
         )
@@ -65,9 +65,6 @@ class Welcome(QWidget):
         )
         card.setFixedWidth(700)
         self.setLayout(column(STRETCH, row(STRETCH, card, STRETCH), STRETCH, STRETCH))
-
-    def _trigger(self, name: str) -> None:
-        self._shell.bench.action(name).trigger()
 
     def _entry(self, title: str, path: Path, detail: str) -> QBoxLayout:
         title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 300)

@@ -1,9 +1,11 @@
 """The main window. It needs only Qt, so it shows at once; the workbench joins it a moment later."""
 
 import gc
+from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -11,7 +13,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from engine.progress import Progress
-from engine.warmup import load_kernels
+from engine.warmup import load_kernels, share_the_compiling
 from gui.activity import Activity
 from gui.jobs import Jobs
 from gui.kit import prompts
@@ -22,6 +24,14 @@ if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 USUAL_SIZE = QSize(1400, 860)
+
+_loading = Lock()
+
+
+def _load_libraries(progress: Progress) -> None:
+    with _loading:
+        share_the_compiling()
+        import_module("gui.workbench")
 
 
 class Window(QMainWindow):
@@ -57,26 +67,38 @@ class Window(QMainWindow):
     def start(self, path: Path | None, target: str | None) -> None:
         """Load the libraries behind the welcome screen, then go on to the file that was asked for."""
 
-        def load_libraries(progress: Progress) -> None:
-            for name in ("engine.automatic", "engine.saving.files"):
-                import_module(name)
-
-        def go_on(_: None) -> None:
-            document = self.bench.document
+        def settle_in(bench: "Workbench") -> None:
             gc.freeze()  # what the imports made is here to stay, so collections can pass it by
             self.jobs.run("kernels", lambda _: load_kernels(), lambda _: None)
-            is_recovering = target is None and document.offer_recovery()
-            if path and not is_recovering:
-                document.open(path, target)
 
-        self.jobs.run("start", load_libraries, go_on, f"Opening {path.name}" if path else "")
+        def go_on(bench: "Workbench") -> None:
+            is_recovering = target is None and bench.document.offer_recovery()
+            if path and not is_recovering:
+                bench.document.open(path, target)
+
+        self._with_bench("start", settle_in)
+        self._with_bench("first file", go_on, f"Opening {path.name}" if path else "")
+
+    def _with_bench(self, lane: str, act: Callable[["Workbench"], object], title: str = "") -> None:
+        """A click in the first second or two waits for the libraries, and the window doesn't."""
+        if self._has_bench:
+            act(self.bench)
+        else:
+            self.jobs.run(lane, _load_libraries, lambda _: act(self.bench), title)
+
+    @property
+    def _has_bench(self) -> bool:
+        return "bench" in vars(self)
+
+    def trigger(self, name: str) -> None:
+        self._with_bench("request", lambda bench: bench.action(name).trigger(), "Starting")
 
     def keep_work(self) -> None:
-        if "bench" in vars(self):
+        if self._has_bench:
             self.bench.document.keep()
 
     def open(self, path: Path) -> None:
-        self.bench.document.open(path)
+        self._with_bench("request", lambda bench: bench.document.open(path), f"Opening {path.name}")
 
     def _tell(self, message: str) -> None:
         prompts.tell(self, message)
@@ -92,7 +114,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if "bench" in vars(self) and not self.bench.document.close():
+        if self._has_bench and not self.bench.document.close():
             event.ignore()
         else:
             self.jobs.close()

@@ -45,7 +45,7 @@ class Workbench(QWidget):
     copied_splits: tuple[Tree, int] | None = None
 
     def __init__(self, shell: "Window") -> None:
-        super().__init__(shell)
+        super().__init__(shell.pages)
         self.shell, self.jobs = shell, shell.jobs
         self.workspace = Workspace(self, self.jobs)
         self._commands = [command for feature in FEATURES for command in feature.COMMANDS]

@@ -1,16 +1,13 @@
 """Keeps a library call that reports no progress open to Cancel."""
 
-import os
 import pickle
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from tempfile import TemporaryFile
 from time import monotonic
 from typing import Any, TypeVar
 
-from engine.data.formats.child import command
+from engine.child import start
 from engine.errors import UserError
 from engine.progress import Progress
 
@@ -24,10 +21,10 @@ def awaited(work: Callable[[], Result], progress: Progress, seconds: float) -> R
     """Do `work`, which should take about `seconds`. If it is cancelled, it ends unheard."""
     progress(0)
     pool = ThreadPoolExecutor(1)
-    future, start = pool.submit(work), monotonic()
+    future, began = pool.submit(work), monotonic()
     pool.shutdown(wait=False)
     while wait([future], timeout=0.05).not_done:
-        spent = monotonic() - start
+        spent = monotonic() - began
         progress(spent / (spent + seconds / 2))
     return future.result()
 
@@ -49,17 +46,7 @@ def from_child(
     seconds: float,
 ) -> Result:
     """Call `function` in a child process, and `read` what it sends. An error of its own is raised here."""
-    with (
-        TemporaryFile() as complaints,
-        subprocess.Popen(
-            command(function, *words),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=complaints,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ) as child,
-    ):
+    with TemporaryFile() as complaints, start(function, *words, complaints=complaints) as child:
         try:
             return awaited(lambda: read(_received(child.stdout)), progress, seconds)
         except (EOFError, pickle.UnpicklingError):

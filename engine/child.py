@@ -3,25 +3,36 @@
 import json
 import os
 import pickle
+import subprocess
 import sys
 from collections.abc import Callable
 from pkgutil import resolve_name
 from types import GeneratorType
+from typing import IO
 
 from engine.errors import UserError
 
-FLAG = "--read-in-child"
+FLAG = "--child"
 
 
-def command(function: Callable[..., object], *words: str | None) -> list[str]:
-    """What starts a child that calls `function`, and sends what that returns or yields."""
+def start(
+    function: Callable[..., object], *words: str | None, complaints: IO[bytes] | int = subprocess.DEVNULL
+) -> "subprocess.Popen[bytes]":
+    """A child that calls `function`, and pickles to its output what that returns or yields."""
     # A bundle has no Python to start, so it starts itself.
     program = [] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
-    return [sys.executable, *program, FLAG, f"{function.__module__}:{function.__name__}", json.dumps(words)]
+    return subprocess.Popen(
+        [sys.executable, *program, FLAG, f"{function.__module__}:{function.__name__}", json.dumps(words)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=complaints,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
-def read_if_asked() -> None:
-    """If `command` started this process, write the messages to the parent and exit."""
+def serve_if_asked() -> None:
+    """If `start` started this process, write the messages to the parent and exit."""
     if sys.argv[1:2] != [FLAG]:
         return
     with open(1, "wb") as pipe:  # a windowed program may have no sys.stdout
@@ -35,4 +46,4 @@ def read_if_asked() -> None:
 
 
 if __name__ == "__main__":
-    read_if_asked()
+    serve_if_asked()
