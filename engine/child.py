@@ -15,14 +15,18 @@ from engine.errors import UserError
 FLAG = "--child"
 
 
+def command(function: Callable[..., object], *words: str | None) -> list[str]:
+    """A bundle has no Python to start, so it starts itself."""
+    program = [] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
+    return [sys.executable, *program, FLAG, f"{function.__module__}:{function.__name__}", json.dumps(words)]
+
+
 def start(
     function: Callable[..., object], *words: str | None, complaints: IO[bytes] | int = subprocess.DEVNULL
 ) -> "subprocess.Popen[bytes]":
     """A child that calls `function`, and pickles to its output what that returns or yields."""
-    # A bundle has no Python to start, so it starts itself.
-    program = [] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
     return subprocess.Popen(
-        [sys.executable, *program, FLAG, f"{function.__module__}:{function.__name__}", json.dumps(words)],
+        command(function, *words),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=complaints,

@@ -10,34 +10,34 @@ from typing import Any
 from engine import child
 
 
-def compile_the_walk() -> None:
-    """The kernel that is slowest to compile, called on nothing."""
+def compile_scans() -> None:
+    """The two kernels that take longest to compile, called on nothing."""
     import numpy as np
 
-    from engine.splits.kernels import Block, Cuts, Level, Rule, Sorted, Walk, scan_sorted
+    from engine.splits.kernels import Block, Cuts, Level, Rule, Sorted, Walk, scan_sorted, scan_tallies
 
-    line, table, rows = np.empty(0), np.empty((0, 0)), np.empty(0, np.int32)
-    scan_sorted(
-        Sorted(rows, line, line, line), 0, 0, rows, Level(table, line, line, line, line), Rule(0, table, 1),
-        line, 0.0, np.empty((0, 0, 0)), Walk(line, line, line, line, line),
-        Block(rows, np.empty(0, np.uint32)), Cuts(line, line, line, np.empty(0, np.int64)),
-    )  # fmt: skip
+    line, table, scratch = np.empty(0), np.empty((0, 0)), np.empty((0, 0, 0))
+    rows, places = np.empty(0, np.int32), np.empty(0, np.int64)
+    level, rule, cuts = Level(table, *[line] * 4), Rule(0, table, 1), Cuts(line, line, line, places)
+    scan_tallies(places, places, table, np.empty(0, np.bool_), level, rule, scratch, cuts, line)
+    column, walk, block = Sorted(rows, *[line] * 3), Walk(*[line] * 5), Block(rows, np.empty(0, np.uint32))
+    scan_sorted(column, 0, 0, rows, level, rule, line, 0.0, scratch, walk, block, cuts)
 
 
 @cache
 def share_the_compiling() -> None:
-    """numba compiles on one core. So on a first start, a child puts the slowest kernel in its cache."""
-    from engine.splits import kernels
+    """numba compiles on one core. So on a first start, a child puts the scans in its cache."""
+    from engine.splits import compiler, kernels
 
-    walk: Any = kernels.scan_sorted
-    if folder := walk.stats.cache_path:
+    last: Any = kernels.scan_sorted
+    if folder := last.stats.cache_path:
         written = Path(kernels.__file__).stat().st_mtime
         if not any(index.stat().st_mtime >= written for index in Path(folder).glob("*.scan_sorted-*.nbi")):
-            Thread(target=child.start(compile_the_walk).communicate, daemon=True).start()
+            compiler.helpers.append(child.start(compile_scans))
 
 
 def load_kernels() -> None:
-    """Rank and split tiny tables that have each kind of column. What small tables need comes first."""
+    """Split and rank a tiny table that has each kind of column."""
     share_the_compiling()
     import numpy as np
 
@@ -48,14 +48,16 @@ def load_kernels() -> None:
     from engine.splits.encoding import FEW
     from engine.splits.ranking import rank
     from engine.splits.settings import Settings
+    from engine.splits.split import GroupSplit, RangeSplit
 
-    for steps in (np.arange(4), np.arange(FEW + 1)):  # only the second has enough values to be sorted
-        codes = steps.astype(np.int32) % 2
-        classes = (Column(Field(name=name, kind="category", values=("a", "b")), codes) for name in "xy")
-        table = Table((*classes, Column(Field(name="z", kind="number"), steps / 2)))
-        analysis = start(table, Settings(target="y"))
-        for candidate in rank(analysis.sample, analysis.sample.rows).candidates:
-            trial(analysis, analysis.tree.root.id, candidate.split)
+    steps = np.arange(FEW + 1, dtype=np.int32)  # enough values to be sorted
+    classes = (Column(Field(name=name, kind="category", values=("a", "b")), steps % 2) for name in "xy")
+    analysis = start(
+        Table((*classes, Column(Field(name="z", kind="number"), steps / 2))), Settings(target="y")
+    )
+    for split in GroupSplit(column="x", groups=(("a",), ("b",))), RangeSplit(column="z", cuts=(1.0,)):
+        trial(analysis, analysis.tree.root.id, split)
+    rank(analysis.sample, analysis.sample.rows)
 
 
 @contextmanager

@@ -34,7 +34,6 @@ def main() -> None:
     window = Window()
     sys.excepthook = Apology(window).report
     window.show()
-    memory.collect_regularly(window)
     QTimer.singleShot(0, window, lambda: window.start(args.file, args.target))
     status = app.exec()
     if threading.active_count() > 1:

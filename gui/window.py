@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from engine.progress import Progress
 from engine.warmup import load_kernels, share_the_compiling
+from gui import memory
 from gui.activity import Activity
 from gui.jobs import Jobs
 from gui.kit import prompts
@@ -69,6 +70,7 @@ class Window(QMainWindow):
 
         def settle_in(bench: "Workbench") -> None:
             gc.freeze()  # what the imports made is here to stay, so collections can pass it by
+            memory.collect_regularly(self)
             self.jobs.run("kernels", lambda _: load_kernels(), lambda _: None)
 
         def go_on(bench: "Workbench") -> None:

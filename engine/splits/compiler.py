@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from subprocess import Popen
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,6 +11,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without numba's runtime, arrays pass between kernels with no reference counting.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+helpers: "list[Popen[bytes]]" = []  # other processes that are compiling into numba's cache
+
+
+def await_helpers() -> None:
+    """Call before a kernel that a helper may be compiling, or it would be compiled twice."""
+    for helper in helpers:
+        helper.wait()
 
 
 def kernel(function: Function) -> Function:

@@ -6,22 +6,19 @@ from engine import warmup
 from engine.splits import kernels
 
 FIRST_START = """
-import threading
-from engine.splits import kernels
-from engine.warmup import compile_the_walk, share_the_compiling
+from engine.splits import compiler, kernels
+from engine.warmup import compile_scans, share_the_compiling
 share_the_compiling()
-helpers = threading.enumerate()[1:]
-for helper in helpers:
-    helper.join()
-compile_the_walk()
-print(len(helpers), len(kernels.scan_sorted.stats.cache_hits))
+compiler.await_helpers()
+compile_scans()
+print(len(compiler.helpers), len(kernels.scan_sorted.stats.cache_hits))
 """
 
 
-def test_the_child_compiles_the_very_kernel_that_the_search_calls():
+def test_the_child_compiles_the_very_kernels_that_the_search_calls():
     warmup.load_kernels()
-    warmup.compile_the_walk()
-    assert len(kernels.scan_sorted.signatures) == 1
+    warmup.compile_scans()
+    assert len(kernels.scan_sorted.signatures) == len(kernels.scan_tallies.signatures) == 1
 
 
 def test_only_a_first_start_needs_the_child(tmp_path):

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
+from engine import child
 from engine.data.formats import limits, waiting
 from engine.data.read import read_pasted, read_table
 from engine.data.recipe import Recipe
@@ -195,9 +196,9 @@ def test_a_script_with_no_main_guard_can_open_a_workbook(workbook, write):
 @pytest.mark.parametrize("program", ["engine.cli", "gui.app"])
 def test_a_bundle_reads_by_starting_itself(workbook, write, every_file_is_large, monkeypatch, program):
     start = f"import sys; sys.stdout = None; from {program} import main; main()"
-    usual = waiting.command
+    usual = child.command
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(waiting, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]])
+    monkeypatch.setattr(child, "command", lambda *words: [sys.executable, "-c", start, *usual(*words)[1:]])
     assert len(read_table(workbook(data=[["a", "b"], [1, 2]]))) == len(read_table(write("a,b\n1,2"))) == 1
 
 
@@ -207,7 +208,7 @@ def test_a_bundle_reads_by_starting_itself(workbook, write, every_file_is_large,
 )
 def test_only_a_lack_of_memory_is_blamed_on_a_stray_cell(workbook, monkeypatch, last_words, cause):
     failing = [sys.executable, "-c", f"raise SystemExit({last_words!r})"]
-    monkeypatch.setattr(waiting, "command", lambda *words: failing)
+    monkeypatch.setattr(child, "command", lambda *words: failing)
     with pytest.raises(UserError, match=cause):
         read_table(workbook(data=[["a", "b"], [1, 2]]))
 
