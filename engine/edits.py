@@ -25,6 +25,8 @@ from engine.tree.testing import Testing
 from engine.tree.tree import ROOT, Decision, Node, Tree
 from engine.wording import counted, listed
 
+FINISHED = "The tree is finished: no leaf is left to split. Export makes a picture of it."
+
 
 class Edited(NamedTuple):
     analysis: Analysis
@@ -92,7 +94,7 @@ def split_node(
     parent = replace(node, split=tried.split, children=ids, decision=decision, kept=False, label=None)
     result = analysis.with_nodes([parent, *replay.nodes])
     notice = _dropped(analysis, tree.subtree(node_id)[1:], replay, "no longer divided any rows")
-    return Edited(result, next_to_split(result, node_id), notice)
+    return _going_on(result, node_id, notice)
 
 
 def _heirs(analysis: Analysis, old: Split, new: Split, groups: list[Rows]) -> list[int]:
@@ -112,16 +114,24 @@ def _dropped(analysis: Analysis, nodes: Iterable[Node], replay: Replay, why: str
     return f"Dropped {counted(len(lost), 'split')} that {why}: {listed(lost, most=4)}." if lost else ""
 
 
-def next_to_split(analysis: Analysis, near: int) -> int:
-    """The largest leaf that can still be split: beneath this node if any is, or else anywhere."""
-    tree, min_leaf = analysis.tree, analysis.settings.min_leaf
+def _going_on(analysis: Analysis, near: int, notice: str = "") -> Edited:
+    """Selects the largest leaf that can still be split: beneath this node if any is, or else anywhere."""
+    tree = analysis.tree
     for nodes in (tree.subtree(near), tree.leaves):
-        leaves = (node for node in nodes if not (node.split or node.kept))
-        if open_ := [
-            leaf for leaf in leaves if leaf.summary.impurity > 0 and leaf.summary.rows >= 2 * min_leaf
-        ]:
-            return max(open_, key=lambda leaf: leaf.summary.rows).id
-    return near
+        for node in sorted(nodes, key=lambda node: -node.summary.rows):
+            if _can_be_split(analysis, node):
+                return Edited(analysis, node.id, notice)
+    return Edited(analysis, near, notice or FINISHED)
+
+
+def _can_be_split(analysis: Analysis, node: Node) -> bool:
+    sample, summary = analysis.sample, node.summary
+    if node.split or node.kept or not summary.impurity or summary.rows < 2 * sample.settings.min_leaf:
+        return False
+    rows = analysis.rows(node.id)
+    columns = [column for column in sample.columns if column.name not in sample.identifiers]
+    # The first few rows nearly always settle it.
+    return any(len(np.unique(column.data[some])) > 1 for some in (rows[:64], rows) for column in columns)
 
 
 def remove_split(analysis: Analysis, node_id: int) -> Edited:
@@ -131,7 +141,7 @@ def remove_split(analysis: Analysis, node_id: int) -> Edited:
 def keep_as_leaf(analysis: Analysis, node_id: int) -> Edited:
     """Auto-grow and the selection pass such a leaf by."""
     result = analysis.with_nodes([replace(analysis.tree[node_id].as_leaf(), kept=True)])
-    return Edited(result, next_to_split(result, node_id))
+    return _going_on(result, node_id)
 
 
 def annotate(analysis: Analysis, node_id: int, **changes: Any) -> Edited:

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.explaining.figure import (
+    GLUE,
     LARGEST_TERMS,
     MOST_TERMS,
     NOTHING,
@@ -33,7 +34,7 @@ from engine.wording import FEW, WIDE, amount, branch_label, condition_text, coun
 PAGE = 6
 ONE = figure(1)
 MOST_CLASSES_IN_PAIRS = 3
-LONGEST_PHRASE = 18  # with longer ones, the branches' labels do without the attribute
+LONGEST_PHRASE = 21  # with longer ones, the branches' labels do without the attribute
 ABRIDGED = f"A sum over many classes shows its {LARGEST_TERMS} largest terms, then the rest as one number."
 VERDICTS: dict[Measure, str] = {
     "gini": "Lower is better: 0 means that every branch holds one class only.",
@@ -50,10 +51,21 @@ class Line(NamedTuple):
     words: str = ""  # they come before the arithmetic
     is_score: bool = False
 
+    @property
+    def sum(self) -> str:
+        return " ".join([*filter(None, [self.words, self.arithmetic]), f"={GLUE}{self.result}"])
+
 
 class Working(NamedTuple):
     lines: list[Line]
     remark: str
+    before: Line | None = None  # the impurity of the node itself
+
+    @property
+    def text(self) -> str:
+        lines = [self.before, *self.lines] if self.before else self.lines
+        sums = (f"{line.label}: {line.sum}" if line.label else line.sum for line in lines)
+        return "\n".join(sums).replace(GLUE, " ")
 
 
 def working(analysis: Analysis, node: Summary, tried: Trial, first: int = 0) -> Working:
@@ -62,7 +74,8 @@ def working(analysis: Analysis, node: Summary, tried: Trial, first: int = 0) -> 
     if not node.share:
         return Working([], "No row here counts for anything, so there is nothing to work out.")
     lines = paper.chi_square(tried.chi_square) if tried.chi_square else paper.impurity()
-    return Working([*lines, *paper.class_weights()], paper.remark())
+    before = None if tried.chi_square else paper.impurity_of("Before the split", node)
+    return Working([*lines, *paper.class_weights()], paper.remark(), before)
 
 
 def _line(label: str, result: str, write: Callable[[int], Figure], words: str = "") -> Line:
@@ -117,6 +130,8 @@ class _Paper:
         phrases = [condition_text(field, condition(split, index), FEW) for index in self.page]
         is_brief = not split.names and all(len(phrase) <= LONGEST_PHRASE for phrase in phrases)
         labels = phrases if is_brief else [branch_label(field, split, index, FEW) for index in self.page]
+        if not split.names and all(map(str.isdigit, labels)):  # they would read as part of the sum
+            labels = [f"is {label}" for label in labels]
         for label, branch in zip(labels, self.shown, strict=True):
             if not self._mass(branch):
                 yield Line(label, "", "0", "no rows" if not branch.rows else "no weight")
@@ -146,7 +161,7 @@ class _Paper:
             ]
             return total([*terms, _impurity(rest, extra)] if self.rest else terms)
 
-        yield from self._each_branch(self._branch_impurity)
+        yield from self._each_branch(self.impurity_of)
         yield from self._more(score(rest))
         yield _line("Weighted", score(weighted), weighted_sum)._replace(is_score=True)
         if self.measure != "gini":
@@ -157,7 +172,7 @@ class _Paper:
                 lambda extra: _impurity(self.node.impurity, extra) - _impurity(weighted, extra),
             )
 
-    def _branch_impurity(self, label: str, branch: Summary) -> Line:
+    def impurity_of(self, label: str, branch: Summary) -> Line:
         write = {"gini": self._gini, "entropy": self._entropy, "variance": self._variance}[self.measure]
         distance = f"y {'−' if branch.mean >= 0 else '+'} {amount(abs(branch.mean))}"
         words = f"mean of ({distance})² =" if self.criterion.is_regression else ""

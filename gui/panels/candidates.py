@@ -39,7 +39,11 @@ SPLIT = Head("Best split", "The best way to divide these rows by this attribute.
 GAIN = Head("Gain", "How much the split lowers the impurity, beside the best one.", 54)
 EVIDENCE = Head("Evidence", "How strongly the rows speak against chance, beside the best split.", 72)
 WINS = Head(
-    "Wins", "How often the attribute comes first when the rows are drawn again at random.", 52, "right"
+    "Wins",
+    "How often the attribute comes first when the rows are drawn again at random. "
+    "A draw in which no split helps has no winner.",
+    52,
+    "right",
 )
 AHEAD = Head(
     "Look-ahead",

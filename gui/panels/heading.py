@@ -32,11 +32,11 @@ class Heading(QWidget):
         self.setLayout(column(first, self._path, self._figures, self._note, spacing=2))
         workspace.changed.connect(self._refresh)
         workspace.selection_changed.connect(self._refresh)
+        workspace.ranking_changed.connect(self._show_title)
 
     def _refresh(self) -> None:
         model, node = self._workspace.model, self._workspace.node
-        name = f"{node.name} (node {node.id})" if node.name else f"Node {node.id}"
-        self._title.setText(f"{name}: {self._state(model, node)}")
+        self._show_title()
         self._show_path()
         summary, (impurity, meaning) = node.summary, IMPURITIES[wording.impurity_name(model)]
         figures = [wording.counted(summary.rows, "row")]
@@ -49,12 +49,19 @@ class Heading(QWidget):
         self._note.setText(node.note)
         self._note.setVisible(bool(node.note))
 
+    def _show_title(self) -> None:
+        node = self._workspace.node
+        name = f"{node.name} (node {node.id})" if node.name else f"Node {node.id}"
+        self._title.setText(f"{name}: {self._state(self._workspace.model, node)}")
+
     def _state(self, model: Model, node: Node) -> str:
         if node.split:
             return f"split on {model.fields[node.split.column].title}"
         if node.kept:
             return "kept as a leaf"
-        return "which question next?" if node.summary.impurity and self._workspace.has_table else "a leaf"
+        ranking = self._workspace.ranking
+        is_open = ranking.candidates if ranking else node.summary.impurity and self._workspace.has_table
+        return "which question next?" if is_open else "a leaf"
 
     def _rule(self, most: int) -> str:
         rule = wording.rule(self._workspace.model, self._workspace.selected, most)

@@ -41,7 +41,7 @@ class SkippedLine(QWidget):
         reasons = "; ".join(f"{fields[each.column].title} {each.reason}" for each in skipped[:MOST_NAMED])
         count = f"{len(skipped):,} left out" if len(skipped) > 1 else "Left out"
         self._text.setText(f"{count}: {reasons}" if skipped else "")
-        self._review.setVisible(bool(skipped))
+        self._review.setVisible(len(skipped) > 1 or any(each.memorises for each in skipped))
 
 
 class SkippedDialog(QDialog):
@@ -61,7 +61,10 @@ class SkippedDialog(QDialog):
         self._list.currentRowChanged.connect(self._offer)
         self._list.setCurrentRow(0)
         buttons = row(self._admit, STRETCH, button("Close", self.reject))
-        self.setLayout(column(self._list, label(WHY, "muted", wrap=True), buttons, spacing=12, margin=16))
+        why = label(WHY, "muted", wrap=True)
+        self.setLayout(column(self._list, why, buttons, spacing=12, margin=16))
+        for each in (why, self._admit):
+            each.setVisible(self._skipped[0].memorises)
         self.resize(480, 320)
 
     def _offer(self, at: int) -> None:

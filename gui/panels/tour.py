@@ -15,8 +15,6 @@ from engine.progress import Progress
 from engine.splits.ranking import rank
 from engine.splits.settings import Settings
 from engine.splits.split import Split
-from engine.splits.summary import Summary
-from engine.splits.trial import Trial
 from engine.tree.tree import ROOT
 from engine.wording import score
 from gui.kit.keys import ENTER, Keys
@@ -35,21 +33,13 @@ class Step(NamedTuple):
     shows: Split | None = None
 
 
-def _gini(summary: Summary) -> str:
-    squares = "".join(f" − ({count}/{summary.rows})²" for count in summary.counts)
-    return f"1{squares} = {score(summary.impurity)}"
-
-
-def _weighted(analysis: Analysis, tried: Trial) -> str:
-    line = next(line for line in working(analysis, analysis.tree.root.summary, tried).lines if line.is_score)
-    return f"{line.arithmetic} = {line.result}"
-
-
 def _prepare(progress: Progress) -> tuple[Analysis, list[Step]]:
     table = read_table(resources.FOLDER / "samples" / "heart_example.csv", Recipe(), progress)
     analysis = start(table, Settings(target=TARGET))
     root, candidates = analysis.tree.root.summary, rank(analysis.sample, analysis.sample.rows).candidates
     best, worst = (edits.trial(analysis, ROOT, each.split) for each in (candidates[0], candidates[-1]))
+    good, poor = (working(analysis, root, tried) for tried in (best, worst))
+    assert good.before
     return analysis, [
         Step(
             "A tree asks questions",
@@ -59,20 +49,20 @@ def _prepare(progress: Progress) -> tuple[Analysis, list[Step]]:
         ),
         Step(
             "Gini impurity says how mixed a group is",
-            f"Take 1, less the square of each class's share:\n\n{_gini(root)}\n\n"
+            f"Take 1, less the square of each class's share:\n\n{good.before.sum}\n\n"
             "0 means that everyone is alike. With two classes, 0.5 is an even mix.",
         ),
         Step(
             "Weighted Gini scores a question",
             f"Asking about {best.split.column} makes the two dashed groups. Each one's Gini counts by its "
-            f"share of the patients:\n\n{_weighted(analysis, best)}\n\n"
+            f"share of the patients:\n\n{good.lines[-1].sum}\n\n"
             f"That is far below {score(root.impurity)}.",
             best.split,
         ),
         Step(
             "Lower is better",
             f"{worst.split.column} leaves both groups nearly as mixed as before:\n\n"
-            f"{_weighted(analysis, worst)}"
+            f"{poor.lines[-1].sum}"
             "\n\nThe list on the right ranks every attribute in this way, best first.",
             worst.split,
         ),

@@ -3,16 +3,17 @@
 from html import escape
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
+from engine import wording
 from engine.drawing.text import printable
 from engine.explaining.working import PAGE, Line, working
 from gui.kit import theme
-from gui.kit.widgets import STRETCH, button, column, label, row
+from gui.kit.widgets import STRETCH, Sentence, button, column, label, row
 from gui.workspace import Workspace
 
 LONG_SUM = 90  # letters; such a sum goes beneath its label, where it has more room
-LONGEST_LABEL = 135  # pixels
+LONGEST_LABEL = 145  # pixels
 GAP = 14
 SPACING = "<style>td { padding: 2px 0 }</style>"
 
@@ -40,14 +41,29 @@ class WorkingView(QWidget):
         self._sums = Sums()
         self._more = button("Next branches", self._turn_page, "link")
         self._remark = label(look="muted", wrap=True)
+        self._before = Sentence("Before the split", "muted")
         title = label("The working", "strong", tip="How this split's score is worked out, as on paper.")
-        self.setLayout(column(row(title, STRETCH, self._more), self._sums, self._remark, spacing=4))
+        copy = button("Copy", self._copy, "link", "Copy the working as text.")
+        copy.setAccessibleName("Copy the working")
+        for link in (copy, self._more):
+            link.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard where it was
+        first = row(title, STRETCH, self._more, copy)
+        self.setLayout(column(first, self._sums, self._before, self._remark, spacing=4))
         workspace.preview_changed.connect(self._refresh)
         self.hide()
 
     def _turn_page(self) -> None:
         self._first += PAGE
         self._refresh()
+
+    def _copy(self) -> None:
+        workspace = self._workspace
+        if tried := workspace.preview:
+            model, node_id = workspace.model, workspace.selected
+            rule, title = wording.rule(model, node_id, wording.MANY), model.fields[tried.split.column].title
+            heading = f"Node {node_id} ({rule}), split on {title}"
+            QApplication.clipboard().setText(f"{heading}\n{self._sums.accessibleDescription()}\n")
+            workspace.noticed.emit("Copied the working. Paste it into your document.")
 
     def _refresh(self) -> None:
         workspace, tried = self._workspace, self._workspace.preview
@@ -57,12 +73,11 @@ class WorkingView(QWidget):
         if tried is None:
             self._sums.clear()
             return
-        lines, remark = working(workspace.analysis, workspace.node.summary, tried, self._first)
-        self._sums.setText(self._table(lines))
-        self._sums.setAccessibleDescription(
-            "\n".join(f"{line.label}: {line.words} {line.arithmetic} = {line.result}" for line in lines)
-        )
-        self._remark.setText(remark)
+        found = working(workspace.analysis, workspace.node.summary, tried, self._first)
+        self._sums.setText(self._table(found.lines))
+        self._sums.setAccessibleDescription(found.text)
+        self._before.say(f"{found.before.label}: {found.before.sum}" if found.before else "")
+        self._remark.setText(found.remark)
         self._more.setVisible(len(tried.branches) > PAGE)
 
     def _table(self, lines: list[Line]) -> str:

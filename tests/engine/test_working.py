@@ -115,7 +115,7 @@ def test_each_criterion_names_its_own_steps():
 def test_a_hundred_classes_give_short_sums_that_still_add_up(method):
     analysis = start(made_up(100, rows=3000), Settings(target="y", **METHODS[method]))
     tried = edits.trial(analysis, 1, RangeSplit(column="x", cuts=(0.0,)))
-    lines, remark = working(analysis, analysis.tree.root.summary, tried)
-    check(lines)
+    lines, remark, before = working(analysis, analysis.tree.root.summary, tried)
+    check([*lines, before] if before else lines)
     assert len(lines) < 12 and max(len(line.arithmetic) for line in lines) < 220
     assert "the rest as one number" in remark

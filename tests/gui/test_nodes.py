@@ -92,7 +92,7 @@ def test_the_tour_teaches_with_the_real_figures(user):
     tour, said = user.find("Tour"), ""
     for _ in range(4):
         user.click("Next", tour)
-        said += " ".join(each.text() for each in tour.findChildren(QLabel))
+        said += " ".join(each.text() for each in tour.findChildren(QLabel)).replace("\u00a0", " ")
     assert all(figure in said for figure in ("= 0.490", "= 0.229", "= 0.459"))
     user.click("Accept")
     user.click("Finish", tour)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine import edits
 from engine.analysis import start
@@ -226,3 +226,29 @@ def test_asked_for_advice_shows_progress_and_stops_when_put_away(user, monkeypat
         for titles in ([title], []):
             user.bench.action(name).trigger()
             assert [job.title for job in user.window.jobs.titled()] == titles
+
+
+def test_the_working_is_copied_with_the_impurity_before_the_split(user):
+    user.open(HEART, "Heart disease")
+    user.click("Accept")
+    user.click("Copy", user.bench.side)
+    assert QApplication.clipboard().text().splitlines() == [
+        "Node 3 (High BP is 1), split on High cholesterol",
+        "Before the split: 1 − (2/10)² − (8/10)² = 0.320",
+        "High cholesterol is 0: 1 − (1/2)² − (1/2)² = 0.500",
+        "High cholesterol is 1: 1 − (1/8)² − (7/8)² = 0.219",
+        "Weighted: 2/10 × 0.500 + 8/10 × 0.219 = 0.275",
+    ]
+
+
+def test_accept_passes_by_leaves_whose_rows_are_all_alike(user):
+    user.open(HEART, "Heart disease")
+    notices = []
+    user.workspace.noticed.connect(notices.append)
+    for _ in range(3):
+        assert not notices
+        user.click("Accept")
+    assert user.workspace.selected == 5 and "finished" in notices[0]
+    user.workspace.select(6)
+    user.settle()
+    assert "Node 6: a leaf" in words(user)
