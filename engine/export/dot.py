@@ -9,6 +9,7 @@ from engine.drawing.palette import LIGHT
 from engine.drawing.text import printable
 from engine.explaining.captions import caption
 from engine.export.rules import HOW_TO_READ, evidence, full_condition
+from engine.progress import Progress, silent
 from engine.splits.condition import condition
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -17,7 +18,7 @@ from engine.wording import prediction_text
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def encode(model: Model) -> bytes:
+def encode(model: Model, progress: Progress = silent) -> bytes:
     colouring = Colouring(model, LIGHT)
     about = [f"Decision tree for {model.target.title}", " ".join(caption(model)), HOW_TO_READ]
     lines = [
@@ -25,7 +26,8 @@ def encode(model: Model) -> bytes:
         'node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=11]',
         f'edge [fontname="Helvetica", fontsize=10, color="{LIGHT.muted}", arrowsize=0.7]',
     ]
-    for node in model.tree:
+    for done, node in enumerate(model.tree):
+        progress(done / len(model.tree))
         fill, border = colouring.fill_and_border(node)
         lines.append(f'{node.id} [label={_label(_words(model, node))}, fillcolor="{fill}", color="{border}"]')
         if split := node.split:

@@ -64,7 +64,7 @@ def _html_report(analysis: "Analysis", options: Options, progress: Progress) -> 
 def _sql(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
     from engine.export import sql
 
-    return Draft(lambda _: sql.encode(analysis.model, options.table, options.dialect))
+    return Draft(partial(sql.encode, analysis.model, options.table, options.dialect))
 
 
 def _json(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
@@ -75,7 +75,7 @@ def _json(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
 
 def _without_options(module: str, suffix: str, title: str) -> Format:
     def drafter(analysis: "Analysis", options: Options, progress: Progress) -> Draft:
-        return Draft(lambda _: import_module(f"engine.export.{module}").encode(analysis.model))
+        return Draft(partial(import_module(f"engine.export.{module}").encode, analysis.model))
 
     return Format(module, suffix, title, drafter)
 
@@ -98,7 +98,8 @@ RULES = (
     _without_options("pmml", ".pmml", "PMML model"),
     _without_options("dot", ".dot", "Graphviz graph"),
 )
-FORMATS = (*PICTURES.values(), *REPORTS, *RULES, Format("json", ".json", "Tree as JSON", _json))
+JSON = Format("json", ".json", "Tree as JSON", _json)
+FORMATS = (*PICTURES.values(), *REPORTS, *RULES, JSON)
 
 
 def suffixes(kinds: tuple[Format, ...] = FORMATS) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from importlib.metadata import version
+from itertools import count
 from math import inf
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -17,6 +18,7 @@ from engine.export.typed_columns import (
     full_moment,
     inputs,
 )
+from engine.progress import Progress, silent
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -31,8 +33,8 @@ MOMENT_PARTS = ((1, 4), (6, 2), (9, 2), (12, 2), (15, 2), (18, 2), (21, 6))
 TIME_PARTS = ((1, 2), (4, 2), (7, 2), (10, 6))
 
 
-def encode(model: Model) -> bytes:
-    document = _Document(model).root
+def encode(model: Model, progress: Progress = silent) -> bytes:
+    document = _Document(model, progress).root
     indent(document)
     return bytes(tostring(document, "utf-8", xml_declaration=True)) + b"\n"
 
@@ -87,8 +89,9 @@ def _lookup(field: str, meanings: dict[str, Meaning], **options: str) -> Element
 
 
 class _Document:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, progress: Progress) -> None:
         self._model, self._inputs = model, inputs(model)
+        self._progress, self._written = progress, count()
         self._steps = Element("LocalTransformations")
         self._tested = {  # the field that a column's predicates look at
             name: self._category(source) if isinstance(source, TextInput) else self._number(source)
@@ -201,6 +204,7 @@ class _Document:
         return _joined("and", [ranges, *codes])
 
     def _node(self, conditions: list[Condition], node: Node) -> Element:
+        self._progress(0.7 * next(self._written) / len(self._model.tree))
         model, summary, prediction = self._model, node.summary, self._model.prediction(node)
         element = _element(
             "Node",
@@ -209,13 +213,14 @@ class _Document:
             score=prediction if isinstance(prediction, str) else exact(prediction),
             recordCount=str(summary.rows),
         )
-        for value, count, share in zip(model.classes, summary.counts, summary.probabilities, strict=True):
+        for value, rows, share in zip(model.classes, summary.counts, summary.probabilities, strict=True):
             SubElement(
                 element,
                 "ScoreDistribution",
                 value=_fit(value),
-                recordCount=str(count),
+                recordCount=str(rows),
                 probability=exact(share),
             )
-        element.extend(self._node(*case) for case in cases(model.tree, node, self._inputs, MOST_LEVELS))
+        for case in cases(model.tree, node, self._inputs, MOST_LEVELS):
+            element.append(self._node(*case))
         return element

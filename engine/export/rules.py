@@ -8,6 +8,7 @@ from engine.drawing.figures import marks, predicted_class
 from engine.explaining.captions import caption
 from engine.export.branch_order import branches, to_leaves
 from engine.export.typed_columns import missing_codes
+from engine.progress import Progress, silent
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -20,13 +21,13 @@ HOW_TO_READ = (
 )
 
 
-def encode(model: Model) -> bytes:
+def encode(model: Model, progress: Progress = silent) -> bytes:
     reading = [f"- {sentence}" for sentence in _reading(model)]
     blocks = [
         f"Rules for {model.target.title}",
         fill(" ".join(caption(model)), WIDTH),
         fill(HOW_TO_READ, WIDTH),
-        *("\n".join(_rule(model, tests, leaf)) for tests, leaf in full_rules(model)),
+        *("\n".join(_rule(model, tests, leaf)) for tests, leaf in full_rules(model, progress)),
         *(["\n".join(["How cells are read", *reading])] if reading else []),
     ]
     return ("\n\n".join(blocks) + "\n").encode()
@@ -42,9 +43,11 @@ def full_condition(field: Field, taken: Condition) -> str:
     return condition_text(field, taken) + (f" [or {listed(others, 'or')}]" if others else "")
 
 
-def full_rules(model: Model) -> Iterator[tuple[list[str], Node]]:
+def full_rules(model: Model, progress: Progress) -> Iterator[tuple[list[str], Node]]:
     """Each leaf, with a phrase for each column on the way to it."""
-    for conditions, leaf in to_leaves(model.tree.root, lambda node: branches(model.tree, node)):
+    leaves = to_leaves(model.tree.root, lambda node: branches(model.tree, node))
+    for done, (conditions, leaf) in enumerate(leaves):
+        progress(done / len(model.tree.leaves))
         yield [full_condition(model.fields[taken.column], taken) for taken in conditions], leaf
 
 

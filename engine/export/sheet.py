@@ -24,6 +24,7 @@ from engine.threads import CORES, spread
 KINDS = {".xlsx": "Excel workbook", ".csv": "CSV file"}
 SHEET_ROWS, SHEET_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
 CELLS_AT_ONCE = 500_000
+LEAST_ROWS_AT_ONCE = 2000  # with fewer, the work of starting on each column takes most of the time
 
 HARMLESS = rf"^\s*[-+](\p{{Sc}}?{FIGURES} ?[%\p{{Sc}}]?)?\s*$"  # a signed amount, or a lone sign
 FORMULA = r"^\s*[-+=@]"
@@ -79,7 +80,7 @@ def clipboard_text(cells: pa.Table) -> str:
 
 def _in_blocks(cells: pa.Table, encode: Callable[[int, list[Any]], Any], progress: Progress) -> Iterator[Any]:
     """`encode` gets a block's first row and its columns. Even a table without rows has one block."""
-    step = CELLS_AT_ONCE // cells.num_columns
+    step = max(CELLS_AT_ONCE // cells.num_columns, LEAST_ROWS_AT_ONCE)
     starts = range(0, max(cells.num_rows, 1), step)
     for first in range(0, len(starts), CORES):
         progress(first / len(starts))

@@ -1,6 +1,7 @@
 """The tree as one SELECT that adds each row's leaf and prediction."""
 
 from collections.abc import Callable, Iterator
+from itertools import count
 from math import inf
 from textwrap import wrap
 
@@ -10,6 +11,7 @@ from engine.explaining.captions import caption
 from engine.export.branch_order import cases
 from engine.export.dialects import DIALECTS, Dialect, table_parts
 from engine.export.typed_columns import EVERYTHING, NumberInput, TextInput, free_name, full_moment, inputs
+from engine.progress import Progress, silent
 from engine.splits.condition import Condition
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -19,9 +21,11 @@ LONGEST_LIST = 1000  # Oracle's limit
 EXACT_DIGITS = 15
 
 
-def encode(model: Model, table: str = "data", dialect: str = "standard") -> bytes:
+def encode(
+    model: Model, table: str = "data", dialect: str = "standard", progress: Progress = silent
+) -> bytes:
     parts, speech = table_parts(table), DIALECTS[dialect]
-    query = _Query(model, speech)
+    query = _Query(model, speech, progress)
 
     def prediction(leaf: Node) -> str:
         value = model.prediction(leaf)
@@ -52,11 +56,13 @@ def _joined(joint: str, tests: list[str]) -> str:
 
 
 class _Query:
-    def __init__(self, model: Model, dialect: Dialect) -> None:
+    def __init__(self, model: Model, dialect: Dialect, progress: Progress) -> None:
         self._tree, self._dialect, self._inputs = model.tree, dialect, inputs(model)
+        self._progress, self._written = progress, count()
 
     def choice(self, node: Node, outcome: Callable[[Node], str], indent: str = "  ") -> str:
         if node.split is None:
+            self._progress(next(self._written) / len(self._tree.leaves) / 2)
             return outcome(node)
         inner, lines = f"{indent}  ", ["CASE"]
         for conditions, child in cases(self._tree, node, self._inputs, MOST_LEVELS):

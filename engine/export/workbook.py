@@ -14,6 +14,7 @@ from engine.explaining.captions import caption
 from engine.export.formulas import WORKING, Cell, Formula, Working, put
 from engine.export.rules import HOW_TO_READ, full_rules
 from engine.export.typed_columns import Input, TextInput, inputs
+from engine.progress import Progress, part, silent
 from engine.splits.summary import Summary
 from engine.tree.model import Model
 from engine.tree.tree import Node
@@ -36,23 +37,25 @@ PERCENT, COUNT, GENERAL = "0.00%", "#,##0", "General"
 Figure = tuple[str, Cell, str]  # a heading, a value and its number format
 
 
-def encode(model: Model) -> bytes:
+def encode(model: Model, progress: Progress = silent) -> bytes:
     file = BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"author": "GiniTree"})
-        styles = _Styles(book)
-        _write_leaves(book.add_worksheet("Leaves"), model, styles)
-        columns = inputs(model)
-        typed_cells = [f"'{FORM}'!$B${HEAD_ROW + 2 + at}" for at in range(len(columns))]
-        work = Working(model, columns, typed_cells)
-        form = book.add_worksheet(FORM)
-        _write_form(form, model, columns, work, styles)
-        _write_answer(form, model, work, styles)
-        sheet = book.add_worksheet(WORKING)
-        sheet.set_column(0, work.blocks[-1].left + 1, 12)
-        for block in work.blocks:
-            block.write(sheet, styles(bold=True), styles.heading())
-        sheet.protect()  # against slips; it has no password
+    book = Workbook(file, {"in_memory": True})  # not `with`, which would still pack it after a Cancel
+    book.set_properties({"author": "GiniTree"})
+    styles = _Styles(book)
+    _write_leaves(book.add_worksheet("Leaves"), model, styles, part(progress, 0, 0.4))
+    columns = inputs(model)
+    typed_cells = [f"'{FORM}'!$B${HEAD_ROW + 2 + at}" for at in range(len(columns))]
+    work = Working(model, columns, typed_cells)
+    form = book.add_worksheet(FORM)
+    _write_form(form, model, columns, work, styles)
+    _write_answer(form, model, work, styles)
+    sheet = book.add_worksheet(WORKING)
+    sheet.set_column(0, work.blocks[-1].left + 1, 12)
+    for done, block in enumerate(work.blocks):
+        progress(0.45 + 0.2 * done / len(work.blocks))
+        block.write(sheet, styles(bold=True), styles.heading())
+    sheet.protect()  # against slips; it has no password
+    book.close()
     return file.getvalue()
 
 
@@ -138,18 +141,21 @@ def _figures(model: Model, leaf: Node, rule: str) -> list[Figure]:
     return [*figures, ("Name and notes", remarks, "@")]
 
 
-def _write_leaves(sheet: Any, model: Model, styles: _Styles) -> None:
+def _write_leaves(sheet: Any, model: Model, styles: _Styles, progress: Progress) -> None:
     _introduce(sheet, f"Rules for {model.target.title}", " ".join([*caption(model), HOW_TO_READ]), styles)
-    rows = [_figures(model, leaf, "\nand ".join(tests) or "All rows") for tests, leaf in full_rules(model)]
+    rules = full_rules(model, part(progress, 0, 0.3))
+    rows = [_figures(model, leaf, "\nand ".join(tests) or "All rows") for tests, leaf in rules]
     if not any(figures[-1][1] for figures in rows):
         rows = [figures[:-1] for figures in rows]
     widths = [WIDTHS.get(heading, FIGURE_WIDTH) for heading, _, _ in rows[0]]
     lines: list[list[Cell]] = [[heading for heading, _, _ in rows[0]]]
     lines += [[cell for _, cell, _ in figures] for figures in rows]
     for row, cells in enumerate(lines, HEAD_ROW):
+        progress(0.3 + 0.4 * (row - HEAD_ROW) / len(lines))
         pairs = zip(cells, widths, strict=True)
         sheet.set_row(row, max(_height(cell, width) for cell, width in pairs if isinstance(cell, str)))
     for column, (heading, _, form) in enumerate(rows[0]):
+        progress(0.7 + 0.3 * column / len(widths))
         align = "left" if form == "@" or not column else "right"
         sheet.set_column(column, column, widths[column])
         put(sheet, HEAD_ROW, column, heading, styles.heading(align))

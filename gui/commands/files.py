@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from engine.export import tree_json
+from engine.export.formats import JSON, USUAL
 from engine.saving import files
 from gui.actions import Command, always, can_edit, has_table, is_open
-from gui.exporting.sending import report_done
+from gui.exporting.sending import save_export
 from gui.kit import prompts
 from gui.saving import recovery
 from gui.saving.refreshing import replay_on
@@ -29,14 +29,7 @@ def export_json(bench: "Workbench") -> None:
     title = "Export the tree as JSON: it contains no rows of your data"
     name, kinds = f"{bench.document.stem.removesuffix(' tree')} tree.json", {".json": "Tree without its data"}
     if path := prompts.file_to_save(bench.shell, title, name, kinds):
-        model = bench.workspace.model
-        bench.jobs.finish("save")
-        bench.jobs.run(
-            "save",
-            lambda _: tree_json.write(model, path),
-            lambda _: report_done(bench, f"Saved “{path.name}”"),
-            f"Saving {path.name}",
-        )
+        save_export(bench, JSON, path, USUAL)
 
 
 def _known_source(bench: "Workbench") -> Path | None:

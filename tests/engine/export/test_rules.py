@@ -6,11 +6,12 @@ import openpyxl
 import pytest
 
 from engine import cli, edits
-from engine.analysis import start
+from engine.analysis import Analysis, start
 from engine.data.recipe import Choices, Recipe, RowFilter
+from engine.errors import Cancelled
 from engine.explaining.captions import preparation
 from engine.export import dot, pmml, rules, workbook
-from engine.export.formats import FORMATS, REPORTS
+from engine.export.formats import FORMATS, REPORTS, RULES
 from engine.saving.files import save_tree
 from engine.splits.settings import Settings
 from engine.splits.split import GroupSplit, RangeSplit
@@ -147,3 +148,17 @@ def test_no_export_names_a_value_of_an_unused_column(qapp, tmp_path, suffix):
     assert cli.run(["grow", str(table), "--target", "y", "--max-depth", "1", *choices, "-o", project]) == 0
     assert cli.run(["export", project, "-o", str(path)]) == 0
     assert "secret" not in path.read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize("kind", RULES, ids=lambda kind: kind.name)
+def test_each_export_reports_its_progress_and_can_stop_halfway(kind, tmp_path):
+    analysis, shares = Analysis(awkward.trial(tmp_path, 0, splits=30, rows=5).model), []
+    kind.draft(analysis).encode(shares.append)
+    assert len(shares) > 10 and shares == sorted(shares) and shares[-1] <= 1
+
+    def cancel(share):
+        if share > 0.3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        kind.draft(analysis).encode(cancel)
