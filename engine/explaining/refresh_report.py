@@ -82,7 +82,7 @@ def leaves(refreshed: Refreshed) -> Cells:
             figures[0] += f" {after.target.shown(of_class)}"
             figures.append(_moved(wording.prediction_text(before, old), wording.prediction_text(after, leaf)))
         rows = _moved(f"{old.summary.rows:,}", f"{leaf.summary.rows:,}")
-        cells.append((str(leaf.id), rows, *figures, wording.rule(after, leaf.id)))
+        cells.append((str(leaf.id), rows, *figures, wording.rule(after, leaf.id, wording.MANY)))
     return cells
 
 
@@ -90,7 +90,7 @@ def _question(model: Model, split: Split | None) -> str:
     if split is None:
         return ""
     field = model.fields[split.column]
-    return f"{field.title}: {wording.split_label(field, split)}"
+    return f"{field.title}: {wording.split_label(field, split, wording.FEW)}"
 
 
 def beaten_splits(refreshed: Refreshed) -> Cells:

@@ -12,7 +12,7 @@ from engine.splits.routing import route
 from engine.splits.split import GroupSplit
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from engine.wording import amount, counted, listed, percent, prediction_text, rule
+from engine.wording import FEW, amount, counted, listed, percent, prediction_text, rule
 
 OTHER = "\0"  # stands for any category that no split names
 MOST_CLASSES = 5
@@ -61,7 +61,7 @@ def try_case(model: Model, answers: Mapping[str, Answer]) -> Outcome:
             cautions.append(f"Node {node.id} never saw {what} in {title}, so its largest branch is taken.")
         node = model.tree[node.children[[len(rows) for rows in branches].index(1)]]
         path.append(node.id)
-    lines = [_figures(model, node), *([f"Rule: {rule(model, node.id)}."] if len(path) > 1 else [])]
+    lines = [_figures(model, node), *([f"Rule: {rule(model, node.id, FEW)}."] if len(path) > 1 else [])]
     if node.split:
         asks = node.split.column
         return Outcome(path, asks, f"Next, fill in {model.fields[asks].title}", "\n".join(lines), cautions)

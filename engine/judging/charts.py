@@ -17,6 +17,7 @@ from engine.wording import percent
 
 MATRIX = "Matrix"
 BAR_PITCH = 24.0
+MOST_MARKS = 500  # more only hide each other, and are slow to paint
 LIKELIEST_FIRST = "Share of rows, likeliest first"
 
 Draw = Callable[[Judgement, Paper], Picture]
@@ -141,6 +142,9 @@ def _predicted_against_actual(found: Judgement, paper: Paper) -> Picture:
     marks = [
         (entry, low, high) for entry, (low, high) in zip(found.tally, spreads, strict=True) if entry.counts[0]
     ]
+    marks.sort(key=lambda mark: -mark[0].totals[0])
+    dot = "Dot: a leaf's mean" if len(marks) <= MOST_MARKS else f"Dots: the {MOST_MARKS} largest leaves"
+    del marks[MOST_MARKS:]
     values = [value for entry, low, high in marks for value in (entry.predicted, entry.mean, low, high)]
     across, up = (
         number_axis(f"{side} {title}", min(values, default=0), max(values, default=1))
@@ -153,17 +157,12 @@ def _predicted_against_actual(found: Judgement, paper: Paper) -> Picture:
         Line((plot.at(each.predicted, low), plot.at(each.predicted, high)), pale, 2.0)
         for each, low, high in marks
     ]
-    for entry, *_ in sorted(marks, key=lambda mark: -mark[0].totals[0]):
+    for entry, *_ in marks:
         radius = 2.5 + 3.5 * (entry.totals[0] / largest) ** 0.5
         plot.shapes.append(
             Circle(*plot.at(entry.predicted, entry.mean), radius, colours.accent, colours.paper)
         )
-    plot.key(
-        [
-            ("Dot: a leaf's mean", colours.accent),
-            *[("Bar: its middle 80%", pale)] * (found.spreads is not None),
-        ]
-    )
+    plot.key([(dot, colours.accent), *[("Bar: its middle 80%", pale)] * (found.spreads is not None)])
     return paper.picture("Predicted against actual", f"On {found.basis}", plot.shapes)
 
 
@@ -189,6 +188,12 @@ def charts(
     found: Judgement, width: float = 420, height: float = 300, palette: Palette = LIGHT
 ) -> list[Picture]:
     return [draw(found, Paper(width, height, palette)) for draw in charts_for(found).values()]
+
+
+def chart_alone(found: Judgement, name: str) -> Picture:
+    """To copy or save. A matrix gets room for all its classes."""
+    side = 26 * len(found.model.classes) if name == MATRIX else 0
+    return charts_for(found)[name](found, Paper(max(480, 140 + 1.5 * side), max(340, 120 + side), LIGHT))
 
 
 def write_chart(picture: Picture, path: Path) -> None:

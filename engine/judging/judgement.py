@@ -1,5 +1,6 @@
 """All that can fairly be said about a tree. Covered test rows play no part in it."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from engine.judging import sheets
 from engine.judging.known import Known, building_rows, held_rows
 from engine.judging.measures import ClassMeasures, Measures, class_of_interest, measure
 from engine.judging.tallies import leaf_groups, own_tally, tally
-from engine.progress import Progress, silent
+from engine.progress import Progress, part, silent
 from engine.splits.kernels import Floats
 from engine.splits.memo import Memo
 from engine.splits.settings import Limits
@@ -28,6 +29,7 @@ from engine.wording import amount, counted
 FAIR_AUC = 0.6
 
 _rivals: Memo[Tree] = Memo(budget=50_000, size=len)
+_latest: deque["Judgement"] = deque(maxlen=2)  # the status line and the drawer ask about the same tree
 
 
 class Rival(NamedTuple):
@@ -99,24 +101,33 @@ class Judgement:
 
 def at_a_glance(model: Model) -> Judgement:
     """From the tree alone, so it is instant. It lacks only what needs the rows of a number target."""
+    for known in tuple(_latest):
+        if known.model is model:
+            return known
     own, tested = own_tally(model), model.testing.tally
-    return Judgement(model, tested or own, measure(model, own), measure(model, tested) if tested else None)
+    found = Judgement(model, tested or own, measure(model, own), measure(model, tested) if tested else None)
+    _latest.append(found)
+    return found
 
 
 def judge(analysis: Analysis, progress: Progress = silent, with_rival: bool = True) -> Judgement:
-    found = _with_amounts(analysis, at_a_glance(analysis.model))
-    return replace(found, rival=rival(analysis, progress)) if with_rival and has_rival(analysis) else found
+    found = _with_amounts(analysis, at_a_glance(analysis.model), part(progress, 0, 0.3 if with_rival else 1))
+    if with_rival and has_rival(analysis):
+        return replace(found, rival=rival(analysis, part(progress, 0.3, 1)))
+    return found
 
 
-def _with_amounts(analysis: Analysis, found: Judgement) -> Judgement:
+def _with_amounts(analysis: Analysis, found: Judgement, progress: Progress) -> Judgement:
     model = analysis.model
     if not (analysis.data and model.is_regression):
         return found
     known = building_rows(analysis.data)
     groups = leaf_groups(model, known)
+    progress(0.3)
     found = replace(found, building=measure(model, tally(model, known.outcomes, groups)))
     if (leading := leading_rows(analysis)) is None:
         return found
+    progress(0.6)
     groups = leaf_groups(model, leading) if found.test else groups
     amounts = leading.outcomes.amounts
     spreads = [np.quantile(amounts[rows], [0.1, 0.9]) if len(rows) else (0.0, 0.0) for rows in groups]

@@ -12,7 +12,7 @@ from engine.splits.summary import Summary
 from engine.tree.holding import Z, holds_up
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from engine.wording import amount, percent, prediction_text, rule
+from engine.wording import MANY, amount, percent, prediction_text, rule
 
 
 class Cell(NamedTuple):
@@ -55,7 +55,7 @@ def rate_name(model: Model) -> str:
     return f"“{model.target.shown(model.classes[class_of_interest(model)])}” rate"
 
 
-def leaf_columns(model: Model) -> list[LeafColumn]:
+def leaf_columns(model: Model, most_values: int | None = MANY) -> list[LeafColumn]:
     """Cells are worded on demand, as a window shows only a few leaves of a large tree."""
     root, number = model.tree.root.summary, amount if model.is_regression else percent
 
@@ -86,7 +86,7 @@ def leaf_columns(model: Model) -> list[LeafColumn]:
         return Cell(f"{times:.1g}" if 0 < times < 0.005 else f"{times:.2f}", times)
 
     def named_rule(leaf: Node) -> Cell:
-        return words(f"{leaf.name}: {rule(model, leaf.id)}" if leaf.name else rule(model, leaf.id))
+        return words(": ".join(filter(None, [leaf.name, rule(model, leaf.id, most_values)])))
 
     classes = not model.is_regression
     columns = [

@@ -85,7 +85,7 @@ def class_of_interest(model: Model) -> int:
     if model.positive in classes:
         return classes.index(model.positive)
     if len(classes) != 2:
-        return int(np.argmax(totals or [0]))
+        return totals.index(max(totals)) if totals else 0
     named = [at for at, name in enumerate(classes) if name.casefold() in YES_WORDS]
     return named[0] if len(named) == 1 else int(classes == ("0", "1") or totals[1] <= totals[0])
 

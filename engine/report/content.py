@@ -23,9 +23,10 @@ from engine.progress import Progress, part, silent
 from engine.report import opening
 from engine.report.blocks import Block, Figures, Heading, Paragraph, Report, Table
 from engine.report.pdf import room_for_figure
+from engine.splits.split import GroupSplit
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from engine.wording import amount, conditions_text, counted, listed, percent
+from engine.wording import MANY, amount, conditions_text, counted, listed, percent
 
 CHART_SIZE = (372, 290)  # two are scaled to fill a line
 MOST_CLASSES_NAMED = 12
@@ -138,7 +139,7 @@ def _growth(model: Model) -> str:
 
 
 def _rule_in_lines(model: Model, leaf: Node) -> str:
-    tests = "\nand ".join(conditions_text(model.fields, model.tree.conditions(leaf.id))) or "All rows"
+    tests = "\nand ".join(conditions_text(model.fields, model.tree.conditions(leaf.id), MANY)) or "All rows"
     return f"{leaf.name}:\n{tests}" if leaf.name else tests
 
 
@@ -154,6 +155,9 @@ def _rules(model: Model) -> Iterator[Block]:
         for leaf, row in zip(model.tree.leaves, sheet.rows, strict=True)
     ]
     yield Table(sheet.headings, rows, figures)
+    splits = (node.split for node in model.tree if isinstance(node.split, GroupSplit))
+    if any(len(group) > MANY + 1 for split in splits for group in split.groups):
+        yield Paragraph("Long lists of values are cut short. “Rules in plain words” has them all.", "muted")
     if any(row[-1].startswith(WEAK) for row in rows):
         yield Paragraph("⚠ marks a leaf that doesn't hold up on the test rows.", "muted")
 
@@ -187,7 +191,7 @@ def _filled_columns(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> T
 
 def _record(model: Model, node: Node) -> list[str]:
     """A suggestion that was followed would only repeat the split."""
-    record = dict(zip(decisions.HEADINGS, decisions.record(model, node), strict=True))
+    record = dict(zip(decisions.HEADINGS, decisions.record(model, node, MANY), strict=True))
     if node.decision and node.decision.how in ("accepted", "automatic"):
         record["Suggestion"] = ""
     return list(record.values())

@@ -17,7 +17,7 @@ from engine.judging.leaves import leaf_rate, rate_name
 from engine.judging.measures import ClassMeasures
 from engine.report.blocks import Block, Paragraph, Table, Tiles
 from engine.tree.model import Model
-from engine.wording import amount, counted, percent, rule
+from engine.wording import FEW, amount, counted, percent, rule
 
 LONGEST_RULE = 260
 
@@ -61,7 +61,7 @@ def _extremes(model: Model) -> Iterator[tuple[str, str]]:
             for own, noun in ((leaf.summary, "row"), (leaf.test, "test row"))
             if own and (rate := leaf_rate(model, own))
         ]
-        words = shorten(rule(model, at), LONGEST_RULE, placeholder=" …")
+        words = shorten(rule(model, at, FEW), LONGEST_RULE, placeholder=" …")
         yield f"{word} {rate_name(model)}", f"Leaf {at}: {', and '.join(figures)}.\n{words}"
 
 

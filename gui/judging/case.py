@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from engine.data.field import Field
@@ -34,8 +34,7 @@ class Question(QWidget):
         self._choice: Choice | None = None
         if field.kind == "category":
             self._choice = Choice(field.title, lambda _: on_change())
-            options = {UNANSWERED: "", **{value: field.shown(value) for value in values}}
-            self._choice.offer({**options, OTHER: "(something else)", None: "(missing)"}, UNANSWERED)
+            self._choice.offer({UNANSWERED: ""}, UNANSWERED)
             self.setLayout(row(self._choice))
             self.setFocusProxy(self._choice)
         else:
@@ -49,6 +48,12 @@ class Question(QWidget):
             self._missing.toggled.connect(self._entry.setDisabled)
             self.setLayout(row(self._entry, self._missing))
             self.setFocusProxy(self._entry)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The list is filled last: Qt measures all of it each time that it is given a new parent."""
+        if self._choice is not None and self._choice.count() == 1:
+            options = {UNANSWERED: "", **{value: self.field.shown(value) for value in self.values}}
+            self._choice.offer({**options, OTHER: "(something else)", None: "(missing)"}, UNANSWERED)
 
     @property
     def answer(self) -> Answer:

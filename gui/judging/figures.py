@@ -1,5 +1,7 @@
 """The measures of the user's tree, beside those of an automatic one."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -9,6 +11,7 @@ from gui.kit.widgets import plain_tip
 from gui.panels.cells import LEFT, RIGHT
 
 LINE = 19
+ASIDE = re.compile(r" \(.*\)")  # of a heading; it would push the charts out of a small window
 
 
 class Figures(QTableView):
@@ -35,9 +38,10 @@ class Figures(QTableView):
     def present(self, sheet: Sheet) -> None:
         self._items.setRowCount(len(sheet.rows))
         self._items.setColumnCount(len(sheet.headings))
-        self._items.setHorizontalHeaderLabels(
-            ["", *(each.replace(", ", "\n") for each in sheet.headings[1:])]
-        )
+        titles = (ASIDE.sub("", each).replace(", ", "\n") for each in sheet.headings[1:])
+        self._items.setHorizontalHeaderLabels(["", *titles])
+        for place, heading in enumerate(sheet.headings[1:], 1):
+            self._items.horizontalHeaderItem(place).setToolTip(plain_tip(heading))
         for line, (texts, meaning) in enumerate(zip(sheet.rows, sheet.meanings, strict=True)):
             for place, text in enumerate(texts):
                 item = QStandardItem(text)

@@ -1,6 +1,7 @@
 """The "How good is it?" drawer."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QTimer
@@ -8,10 +9,8 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 from PySide6.QtWidgets import QTabBar
 
 from engine.drawing import painter
-from engine.drawing.palette import LIGHT
-from engine.drawing.picture import Picture
 from engine.explaining.captions import doubts
-from engine.judging.charts import MATRIX, charts_for, write_chart
+from engine.judging.charts import chart_alone, charts_for, write_chart
 from engine.judging.checking import can_recount
 from engine.judging.judgement import (
     Judgement,
@@ -23,7 +22,6 @@ from engine.judging.judgement import (
     rival,
 )
 from engine.judging.matrix import Cell
-from engine.judging.plot import Paper
 from gui.drawers import Drawer
 from gui.exporting.sending import report_done
 from gui.judging.chart_view import ChartView
@@ -99,6 +97,7 @@ class Quality(Drawer):
                 "quality",
                 lambda progress: judge(analysis, progress, with_rival=False),
                 lambda found: self._present(replace(found, rival=self.found.rival)),
+                "Measuring the tree",
             )
         self._pause.start()
 
@@ -112,7 +111,7 @@ class Quality(Drawer):
         if jobs.is_busy("ranking") or jobs.is_busy("edit"):
             self._pause.start()
         elif has_rival(analysis):
-            jobs.run("rival", lambda progress: rival(analysis, progress), self._add_rival)
+            jobs.run("rival", partial(rival, analysis), self._add_rival, "Comparing with an automatic tree")
 
     def _add_rival(self, found: Rival) -> None:
         self._present(replace(self.found, rival=found))
@@ -138,30 +137,24 @@ class Quality(Drawer):
     def _show_chart(self) -> None:
         self._chart.present(self.found, self._name)
 
-    def _picture(self) -> Picture:
-        side = 26 * len(self.found.model.classes) if self._name == MATRIX else 0
-        return charts_for(self.found)[self._name](
-            self.found, Paper(max(480, 140 + 1.5 * side), max(340, 120 + side), LIGHT)
-        )
-
     def _copy(self) -> None:
-        picture = self._picture()
+        draw = partial(chart_alone, self.found, self._name)
 
         def deliver(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             report_done(self.bench, "Copied the chart. Paste it into a document or a slide.")
 
-        self.bench.jobs.run("clipboard", lambda _: painter.to_image(picture), deliver, "Copying the chart")
+        self.bench.jobs.run("clipboard", lambda _: painter.to_image(draw()), deliver, "Copying the chart")
 
     def _save(self) -> None:
-        picture = self._picture()
+        draw = partial(chart_alone, self.found, self._name)
         if path := prompts.file_to_save(
             self, "Save the chart", f"{self.bench.document.stem} {self._name}.png", KINDS
         ):
             self.bench.jobs.run(
                 f"export {path}",
-                lambda _: write_chart(picture, path),
-                lambda _: report_done(self.bench, f"Saved {path.name}"),
+                lambda _: write_chart(draw(), path),
+                lambda _: report_done(self.bench, f"Saved “{path.name}”"),
                 f"Saving {path.name}",
             )
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from engine.explaining.captions import rows_counted
 from engine.export.sheet import clipboard_text
 from engine.judging.leaves import RULE, WEAK, LeafColumn, leaf_columns
+from engine.progress import Progress
 from gui.drawers import Drawer
 from gui.exporting.sending import report_done
 from gui.judging.interest import InterestChooser
@@ -120,10 +121,13 @@ class Rules(Drawer):
         return False
 
     def _copy(self) -> None:
-        columns, leaves = self._leaves.columns, self._leaves.nodes
+        columns, leaves = leaf_columns(self.workspace.model, most_values=None), self._leaves.nodes
 
-        def write(_: object) -> str:
-            cells = [[each.cell(leaf).text for leaf in leaves] for each in columns]
+        def write(progress: Progress) -> str:
+            cells: list[list[str]] = []
+            for each in columns:
+                progress(len(cells) / len(columns))
+                cells.append([each.cell(leaf).text for leaf in leaves])
             return clipboard_text(pa.table(cells, [each.heading for each in columns]))
 
         def deliver(text: str) -> None:

@@ -122,8 +122,8 @@ class Changes(QDialog):
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # rules differ most at their ends
         header = view.horizontalHeader()
         header.setResizeContentsPrecision(20)
-        view.resizeColumnsToContents()
-        for index in range(header.count()):
+        for index in range(header.count() - 1):
+            view.resizeColumnToContents(index)
             header.resizeSection(index, min(header.sectionSize(index) + 16, WIDEST_COLUMN))
         header.setStretchLastSection(True)
         view.doubleClicked.connect(self._go_to)

@@ -20,7 +20,7 @@ from engine.judging.checking import uncover
 from engine.report import html, pdf
 from engine.report.content import report
 from engine.splits.settings import HoldShare, Limits, Settings
-from engine.splits.split import RangeSplit
+from engine.splits.split import GroupSplit, RangeSplit
 from tests import awkward
 from tests.tables import penguins, split, table_of
 
@@ -142,3 +142,13 @@ def test_it_opens_with_the_leaves_that_stand_out_and_passes_over_a_lucky_one():
     assert "High “yes” rate</th><td>Leaf 4: 75.0% in 40 rows.<br>x &gt; 40<" in opening
     assert "Leaf 3: 0% in 40 rows." in opening
     assert "High" not in page(start(table, Settings(target="y"))).split("<h2")[0]
+
+
+def test_a_long_list_of_values_is_cut_short_and_says_so():
+    values = tuple(f"town {number:03}" for number in range(200))
+    analysis = start(
+        table_of(town=values, y=["a"] * 100 + ["b"] * 100), Settings(target="y", admitted=("town",))
+    )
+    words = page(split(analysis, 1, GroupSplit(column="town", groups=(values[:100], values[100:]))))
+    about_rules = words.split("The rules</h2>")[1].split("<h2")[0]
+    assert "town 039 or 60 more" in about_rules and "cut short" in about_rules

@@ -6,8 +6,8 @@ from sklearn import metrics
 from engine import edits
 from engine.analysis import Analysis, start
 from engine.automatic import auto_grow
-from engine.drawing.picture import texts
-from engine.judging.charts import charts
+from engine.drawing.picture import Circle, texts
+from engine.judging.charts import chart_alone, charts
 from engine.judging.checking import uncover, with_positive
 from engine.judging.judgement import at_a_glance, cell_rows, judge
 from engine.judging.leaves import leaf_rate, leaves_sheet
@@ -139,3 +139,11 @@ def test_every_chart_keeps_its_words_on_the_paper_even_without_the_table(classes
         assert len({picture.title for picture in pictures}) == (6 if classes else 2)
         spots = [text for picture in pictures for text, _ in texts(picture.shapes)]
         assert all(0 <= text.x <= 300 and 0 <= text.y <= 200 for text in spots)
+
+
+def test_a_chart_of_very_many_leaves_shows_the_largest_and_says_so(qapp):
+    analysis = start(table_of(x=np.arange(600) / 4, y=np.arange(600) / 2), Settings(target="y"))
+    model = auto_grow(analysis, 1, Limits(max_depth=12, min_leaf_share=0, prune=False)).analysis.model
+    shapes = chart_alone(at_a_glance(model), "Predicted against actual").shapes
+    assert sum(isinstance(shape, Circle) for shape in shapes) == 500
+    assert "Dots: the 500 largest leaves" in [text.text for text, _ in texts(shapes)]
