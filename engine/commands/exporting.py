@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.commands.picture_options import add_picture_options, picture_options_from
 from engine.export.dialects import DIALECTS
-from engine.export.formats import USUAL, Options, format_for, suffixes
+from engine.export.formats import PICTURES, USUAL, Options, format_for, suffixes
 
 
 def register(commands: Any) -> None:
@@ -42,6 +42,12 @@ def export(args: Namespace) -> None:
         from engine.judging.checking import uncover
 
         analysis = uncover(analysis).analysis
+    if args.shade and kind in PICTURES.values() and not analysis.model.is_regression:
+        from engine.judging.checking import with_positive
+        from engine.judging.measures import class_of_interest
+
+        model = analysis.model
+        analysis = with_positive(analysis, model.classes[class_of_interest(model)]).analysis
     options = Options(pictures=picture_options_from(args), table=args.table, dialect=args.dialect)
     draft = kind.draft(analysis, options)
     draft.save(args.output)

@@ -156,8 +156,6 @@ class Diagram:
 
     def redraft(self, draft: Mapping[int, Node]) -> bool:
         """Takes a new preview in place if no box has to move, as when a cut is dragged."""
-        if draft == self.draft:
-            return True
         if draft.keys() != self.draft.keys() or not draft.keys() <= self.places.keys():
             return False
         changed = {}

@@ -13,6 +13,7 @@ LINE = 16
 SWATCH = 11
 GAP = 14
 RAMP_STEPS = 24
+COSTS_HINT = "Each prediction is the least costly class, which may not be the likeliest"
 
 
 def legend(colouring: Colouring, width: float, most_classes: int = 100, hint: str = "") -> Picture:
@@ -34,8 +35,9 @@ def legend(colouring: Colouring, width: float, most_classes: int = 100, hint: st
         items.append(_words(f"{meaning} {model.target.shown(model.positive)}", width, palette.muted))
     if colouring.shaded_class is not None:
         items.append(_ramp(percent(low), percent(high), colouring.shade, palette.ink))
-    if hint:
-        items.append(_words(hint, width, palette.muted))
+    costs = COSTS_HINT if model.settings.costs and not model.is_regression else ""
+    if hints := ". ".join(filter(None, [hint, costs])):
+        items.append(_words(hints, width, palette.muted))
     return _flowed(items, width)
 
 

@@ -21,12 +21,13 @@ from engine.progress import Progress, silent
 from engine.progress import part as share_of
 from engine.tree.model import Model
 from engine.tree.tree import ROOT
-from engine.wording import counted, rule
+from engine.wording import FEW, counted, rule
 
 LARGEST_SCALE = 1.25
 NARROWEST = 420  # leaves room for a caption under a very small tree
 SPACE = 12  # above and below the tree
 LONGEST_PARAGRAPH = 5000
+LONGEST_RULE = 500  # characters in a heading, past which long lists of values are only counted
 MOST_SQUEEZED = 200  # boxes; squeezing more would tangle them, and they still wouldn't fit
 
 Arrangement = tuple[float, Metrics]  # a share of the tidy breadth, and a size of box
@@ -101,7 +102,10 @@ class Composer:
         return Part(top, {node_id: hidden_leaves(self.leaves[node_id]) for node_id in cut})
 
     def subtitle(self, part: Part, remark: str = "") -> str:
-        branch = "" if part.top == ROOT else f"Node #{part.top}: {rule(self.model, part.top)}"
+        path = rule(self.model, part.top)
+        if len(path) > LONGEST_RULE:
+            path = rule(self.model, part.top, FEW)
+        branch = "" if part.top == ROOT else f"Node #{part.top}: {path}"
         return "  ·  ".join(filter(None, [remark, branch]))
 
     def fits(
@@ -190,7 +194,7 @@ class Composer:
         palette = self._colouring.palette
         column = self._heads[subtitle, width] = _Column(width, self.page.magnify)
         column.write(self._title, palette.ink, 18 if width > 400 else 14, bold=True)
-        column.write(isolated(subtitle), palette.muted, 11, most=600)
+        column.write(isolated(subtitle), palette.muted, 11, most=LONGEST_RULE + 100)
         if self.options.legend:
             column.add(legend(self._colouring, column.width, hint=self._hint))
         return column

@@ -187,9 +187,7 @@ def usable_dpi(picture: Picture, dpi: float) -> float:
 
 
 def _paint_whole(painter: QPainter, picture: Picture, x: float, scale: float, progress: Progress) -> None:
-    batches = in_batches(picture.shapes)
-    for number, batch in enumerate(batches):
-        progress(number / len(batches))
+    for batch in in_batches(picture.shapes, progress):
         paint(painter, [Group((batch,), x, 0, scale)])
 
 

@@ -9,6 +9,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.progress import Progress
+
 UNITS_PER_INCH = 96
 POINTS_PER_UNIT = 72 / UNITS_PER_INCH
 DASH = (4.0, 3.0)  # the lengths of a dash and of the gap after it
@@ -146,8 +148,8 @@ def texts(shapes: Iterable[Shape], frame: Frame = ORIGIN) -> list[tuple[Text, Fr
     return [(shape, at) for shape, at in flattened(shapes, frame) if isinstance(shape, Text) and shape.text]
 
 
-def in_batches(shapes: Iterable[Shape]) -> list[Shape]:
-    """The same drawing with each long group cut into several, so that painting can stop between them."""
+def in_batches(shapes: Iterable[Shape], progress: Progress) -> Iterator[Shape]:
+    """The same drawing with each long group cut into several, so that work on it can report and stop."""
     batches: list[Shape] = []
     for shape in shapes:
         if isinstance(shape, Group):
@@ -155,7 +157,9 @@ def in_batches(shapes: Iterable[Shape]) -> list[Shape]:
             batches += (replace(shape, shapes=shape.shapes[start : start + BATCH]) for start in starts)
         else:
             batches.append(shape)
-    return batches
+    for number, batch in enumerate(batches):
+        progress(number / len(batches))
+        yield batch
 
 
 def hatch_lines(rect: Rect) -> Iterator[Line]:

@@ -16,25 +16,28 @@ from engine.drawing.picture import (
     Shape,
     Text,
     hatch_lines,
+    in_batches,
 )
 from engine.drawing.text import printable
+from engine.progress import Progress, silent
 
 # The fallbacks are no wider than Inter, so text stays inside its box.
 FONTS = "Inter, 'Segoe UI', Helvetica, Arial, 'Liberation Sans', sans-serif"
 ANCHORS = {"left": "start", "centre": "middle", "right": "end"}
 
 
-def to_svg(picture: Picture) -> bytes:
+def to_svg(picture: Picture, progress: Progress = silent) -> bytes:
     """One `<svg>` element, which can also stand inside an HTML page."""
     width, height = _number(picture.width), _number(picture.height)
     ground = [Rect(0, 0, picture.width, picture.height, picture.background)] if picture.background else []
-    return (
+    opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" font-family="{FONTS}" stroke-linejoin="round" '
         'text-rendering="geometricPrecision" style="font-variant-ligatures:none" xml:space="preserve">\n'
-        f"<title>{escape(printable(picture.title))}</title>\n"
-        f"{_elements([*ground, *picture.shapes])}\n</svg>\n"
-    ).encode()
+        f"<title>{escape(printable(picture.title))}</title>"
+    )
+    parts = [_element(batch).encode() for batch in in_batches([*ground, *picture.shapes], progress)]
+    return b"\n".join([opening.encode(), *parts, b"</svg>\n"])
 
 
 def _number(value: float) -> str:

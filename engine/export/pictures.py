@@ -43,7 +43,7 @@ def draft(kind: PictureKind, pages: Sequence[Picture], options: PictureOptions) 
             case "png":
                 return to_png(pages[0], resolution(pages[0], options), progress)
             case "svg":
-                return to_svg(pages[0])
+                return to_svg(pages[0], progress)
             case "pdf":
                 return to_pdf(*pages, progress=progress)
             case "pptx":

@@ -6,7 +6,7 @@ from engine.drawing.figures import WEAK_MARK, marks
 from engine.splits.split import GroupSplit
 from engine.tree.model import Model
 from engine.tree.tree import Node
-from engine.wording import amount, branch_label, counted, percent, prediction_text, rule
+from engine.wording import MANY, amount, branch_label, counted, percent, prediction_text, rule
 
 LONGEST_LINE = 600
 MOST_CLASSES = 8
@@ -14,7 +14,7 @@ MOST_CLASSES = 8
 
 def description(model: Model, node: Node) -> str:
     summary = node.summary
-    lines = [f"Node {node.id}{': ' if node.name else ''}{node.name}", rule(model, node.id)]
+    lines = [f"Node {node.id}{': ' if node.name else ''}{node.name}", rule(model, node.id, MANY)]
     lines.append(f"Predicts {prediction_text(model, node)}, from {counted(summary.rows, 'row')}")
     if model.is_regression:
         lines.append(f"Standard deviation {amount(summary.spread)}")

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from PySide6.QtGui import QKeySequence
 
+from engine.judging.measures import class_of_interest
 from gui.actions import Command, is_open
 from gui.canvas import folding
 from gui.canvas.viewport import ZOOM_STEP
+from gui.judging.interest import choose_positive
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
@@ -25,6 +27,17 @@ def _show_levels(bench: "Workbench", more: int) -> None:
 
 def _is_sideways(bench: "Workbench") -> bool:
     return bench.workspace.view.direction == "right"
+
+
+def _is_shaded(bench: "Workbench") -> bool:
+    return is_open(bench) and bench.workspace.view.shade and bench.workspace.model.positive is not None
+
+
+def _toggle_shade(bench: "Workbench") -> None:
+    """If no class was chosen, it takes the one that the measures are about."""
+    model, shade = bench.workspace.model, not _is_shaded(bench)
+    choose_positive(bench.workspace, model.classes[class_of_interest(model)])
+    _change(bench, shade=shade)
 
 
 COMMANDS = (
@@ -118,11 +131,11 @@ COMMANDS = (
     Command(
         "shade",
         "&Shade by the class of interest",
-        lambda bench: _change(bench, shade=not bench.workspace.view.shade),
+        _toggle_shade,
         "View",
         21,
-        lambda bench: is_open(bench) and bench.workspace.model.positive is not None,
-        checked=lambda bench: bench.workspace.view.shade,
+        lambda bench: is_open(bench) and not bench.workspace.model.is_regression,
+        checked=_is_shaded,
     ),
     Command(
         "overview",

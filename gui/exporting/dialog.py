@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.wording import counted
 from gui.activity import Activity
 from gui.exporting import preview
-from gui.exporting.form import Form
+from gui.exporting.form import Form, page_noun
 from gui.exporting.memory import Memory
 from gui.exporting.sending import choose_file, copy_picture, report_done
 from gui.kit import prompts
@@ -36,7 +36,7 @@ def _facts(kind: PictureKind, draft: Draft, options: PictureOptions) -> str:
         scale = resolution(first, options) / UNITS_PER_INCH
         facts.append(f"{round(first.width * scale):,} × {round(first.height * scale):,} pixels")
     if len(pages) > 1:
-        facts.append(counted(len(pages), "slide" if kind == "pptx" else "page"))
+        facts.append(counted(len(pages), page_noun(kind)))
     facts.append(f"smallest text {points_text(smallest_points(pages))}")
     return "  ·  ".join(facts)
 

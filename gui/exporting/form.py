@@ -33,6 +33,10 @@ SWITCHES = {
 }
 
 
+def page_noun(kind: PictureKind) -> str:
+    return "slide" if kind == "pptx" else "page"
+
+
 def _details(model: Model) -> dict[Detail, str]:
     """Those that this tree can show."""
     offered: dict[Detail, tuple[str, object]] = {
@@ -64,7 +68,7 @@ class Form(QWidget):
         self._page = self._add_choice(
             "Size", "page", {name: page.title for name, page in PAGES.items()}, None
         )
-        self._several = QCheckBox("Use several pages to keep it readable")
+        self._several = QCheckBox()
         self._several.setChecked(not options.one_page)
         self._several.toggled.connect(lambda is_on: self.choose(one_page=not is_on))
         self._rows.addRow("", self._several)
@@ -105,6 +109,7 @@ class Form(QWidget):
         self._page.setCurrentIndex(list(PAGES).index(page))
         self._page.blockSignals(False)
         self._page.setEnabled(self.kind != "pptx")
+        self._several.setText(f"Use several {page_noun(self.kind)}s to keep it readable")
         self._rows.setRowVisible(self._several, self.kind in PAGED_FORMATS and page != "free")
         self._rows.setRowVisible(self._dpi, self.kind == "png")
 

@@ -33,7 +33,7 @@ class Sheet(QWidget):
     def show_picture(self, picture: Picture) -> None:
         self._picture = picture
         dpi = UNITS_PER_INCH * self._area(picture).width() / picture.width * self.devicePixelRatio()
-        self._jobs.run(LANE, partial(to_image, picture, dpi), self._show_image)
+        self._jobs.run(LANE, partial(to_image, picture, dpi), self._show_image, "Drawing the preview")
 
     def _show_image(self, image: QImage) -> None:
         self._image = image

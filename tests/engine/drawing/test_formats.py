@@ -12,14 +12,22 @@ import pytest
 from PIL import Image
 from pptx import Presentation
 
-from engine.analysis import Analysis
+from engine.analysis import Analysis, start
+from engine.cli import run
 from engine.commands.picture_options import add_picture_options, picture_options_from
+from engine.drawing.colouring import Colouring
+from engine.drawing.legend import legend
 from engine.drawing.options import DEFAULTS, USUAL_DETAILS, PictureOptions
 from engine.drawing.painter import MOST_PIXELS, to_pdf, usable_dpi
-from engine.drawing.picture import Picture
+from engine.drawing.palette import LIGHT
+from engine.drawing.picture import Picture, texts
 from engine.export.formats import PICTURES, Options, format_for
 from engine.export.pictures import points_text
+from engine.saving.files import save_tree
+from engine.splits.settings import Cost, Settings
+from engine.splits.split import GroupSplit, RangeSplit
 from tests.engine.drawing.trees import AWKWARD, random_model
+from tests.tables import penguins, split, table_of
 
 
 def write(model, path, options=DEFAULTS):
@@ -114,7 +122,7 @@ def test_the_painter_starts_without_a_screen_or_heavy_libraries():
     subprocess.run([sys.executable, "-c", script], env=bare, cwd=Path(__file__).parents[3], check=True)
 
 
-@pytest.mark.parametrize("kind", ["png", "pdf"])
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
 def test_one_large_page_reports_progress_as_it_is_laid_out_and_drawn(kind):
     laying, drawing = [], []
     options = Options(pictures=PictureOptions(one_page=True, page="a4", dpi=36))
@@ -139,3 +147,27 @@ together = threading.Barrier(4)
 list(ThreadPoolExecutor(4).map(lambda _: (together.wait(), QBrush(QColor())), range(4)))
 """
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[3], check=True)
+
+
+def test_shading_from_the_command_line_needs_no_chosen_class(tmp_path):
+    save_tree(split(penguins(), 1), tmp_path / "tree.json")
+    run(["export", str(tmp_path / "tree.json"), "-o", str(tmp_path / "tree.svg"), "--shade"])
+    assert "Shaded by the rate of Adelie" in (tmp_path / "tree.svg").read_text("utf-8")
+
+
+def test_a_long_list_in_a_branchs_heading_leaves_room_for_the_next_condition():
+    values = [f"Shop {number}" for number in range(600)]
+    table = table_of(shop=values * 12, x=list(range(1, 61)) * 120, y=["a", "b", "b"] * 2400)
+    shops = GroupSplit(column="shop", groups=(tuple(values[:300]), tuple(values[300:])))
+    analysis = split(
+        split(start(table, Settings(target="y")), 1, shops), 2, RangeSplit(column="x", cuts=(7,))
+    )
+    [page] = PICTURES["svg"].draft(analysis, Options(pictures=PictureOptions(branch=4))).pages
+    assert "more) and x ≤ 7" in " ".join(text.text for text, _ in texts(page.shapes))
+
+
+def test_the_legend_says_when_costs_choose_the_predictions():
+    costs = (Cost(actual="Gentoo", predicted="Adelie", cost=5),)
+    for model, is_said in ((penguins(costs=costs).model, True), (penguins().model, False)):
+        key = legend(Colouring(model, LIGHT), 900)
+        assert any("least costly" in text.text for text, _ in texts(key.shapes)) == is_said
