@@ -17,6 +17,7 @@ from gui.canvas.glance import glance_shapes
 
 READING_ZOOM = 0.5  # below it, a box shows only its gist
 SKETCH_ZOOM = 0.2  # below it, only its colour
+MOST_FAR_EDGES = 32  # of one split; those to boxes far out of sight lie on top of each other
 
 
 class Scene:
@@ -74,9 +75,7 @@ class Scene:
             self.sketch(painter)
             paint(painter, lit_edges)
             return
-        # An edge may cross the area with both its ends outside it; a sibling of its box is then near.
-        parents = {diagram.places[above.id] for place in places if (above := diagram.slots[place].above)}
-        edges = sorted(child for parent in parents for child in diagram.families[parent])
+        edges = self._edges(area, places)
         # Thinner lines need to be darker.
         colour = mix(self.palette.edge, self.palette.muted, 0.4) if zoom < READING_ZOOM else ""
         paint(
@@ -90,6 +89,16 @@ class Scene:
             self._paint_glances(painter, in_sight)
         else:
             paint(painter, self._shapes("node", in_sight, diagram.node_shapes))
+
+    def _edges(self, area: QRectF, places: list[int]) -> list[int]:
+        """An edge may cross the area with both its ends outside it; a sibling of its box is then near."""
+        diagram, width, height = self.diagram, area.width(), area.height()
+        around = set(self._places(area.adjusted(-width, -height, width, height)))
+        edges: set[int] = set()
+        for parent in {diagram.places[above.id] for place in places if (above := diagram.slots[place].above)}:
+            kin = diagram.families[parent]
+            edges.update(kin[:: 1 + len(kin) // MOST_FAR_EDGES], kin[-1:], filter(around.__contains__, kin))
+        return sorted(edges)
 
     def _paint_glances(self, painter: QPainter, places: list[int]) -> None:
         scales = painter.transform().m11(), painter.transform().m22()

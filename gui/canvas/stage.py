@@ -84,10 +84,10 @@ class Stage(Viewport):
             return  # starting afresh at each move of a dragged cut would never show any
         plan, scene = Plan.of(self.workspace), self._scene
         earlier = scene.diagram if scene else None
-        if scene and self._plan and plan.differs_only_in_draft(self._plan) and scene.redraft(plan.draft):
+        if self._took_in_place(plan):
             if self.workspace.selected != self._selected:
                 self.reveal_selection()
-        elif len(plan.model.tree) <= MOST_AT_ONCE:
+        elif len(plan.model.tree) + len(plan.draft) <= MOST_AT_ONCE:
             self._show(plan, Scene(plan.diagram(earlier)))
         else:
             if scene is None:
@@ -97,6 +97,14 @@ class Stage(Viewport):
             )
             return
         self._follow_selection()
+
+    def _took_in_place(self, plan: Plan) -> bool:
+        scene = self._scene
+        if not (scene and self._plan and plan.differs_only_in_draft(self._plan)):
+            return False
+        return plan.draft == scene.diagram.draft or (
+            len(plan.draft) <= MOST_AT_ONCE and scene.redraft(plan.draft)
+        )
 
     def _show_late(self, plan: Plan, scene: Scene) -> None:
         self._show(plan, scene)

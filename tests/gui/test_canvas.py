@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from engine import edits
 from engine.analysis import Analysis, start
+from engine.drawing.diagram import Diagram
 from engine.drawing.palette import DARK, LIGHT
 from engine.drawing.picture import texts
 from engine.splits.settings import Settings
@@ -347,3 +348,31 @@ def test_twenty_classes_are_all_in_the_legend_and_clear_of_the_map(user):
     assert "Kind T" in [text.text for text, _ in texts(canvas._legend.shapes)]
     assert stage.INSET + canvas._legend.width < user.find("Overview map").x()
     assert description(analysis.model, analysis.tree.root).endswith("and 12 smaller classes")
+
+
+def test_shading_needs_no_class_to_be_chosen_first(user, canvas):
+    user.trigger("shade")
+    assert user.workspace.model.positive == "Adelie"
+    assert canvas.scene.diagram.cards.colouring.shaded_class == 0
+    user.trigger("undo")
+    assert not user.bench.action("shade").isChecked()
+    user.trigger("shade")
+    assert canvas.scene.diagram.cards.colouring.shaded_class == 0
+    user.trigger("shade")
+    assert canvas.scene.diagram.cards.colouring.shaded_class is None
+
+
+def test_a_split_into_thousands_draws_the_edges_in_sight_and_few_others(user, monkeypatch):
+    table = table_of(x=[row % 2000 for row in range(4000)], kind=["a", "b", "b", "a", "b"] * 800)
+    fan = RangeSplit(column="x", cuts=tuple(range(1999)))
+    canvas = show(user, split(start(table, Settings(target="kind")), 1, fan))
+    drawn, edge = set(), Diagram.edge
+    monkeypatch.setattr(Diagram, "edge", lambda self, at, colour: drawn.add(at) or edge(self, at, colour))
+    user.trigger("actual_size")
+    canvas.grab()
+    in_sight = {
+        canvas.scene.diagram.places[node] for node in shown(canvas) - {1} if is_in_sight(canvas, node)
+    }
+    assert in_sight
+    assert in_sight | {1, 2000} <= drawn
+    assert len(drawn) < 100
