@@ -97,6 +97,7 @@ class ExportDialog(QDialog):
 
     def _follow_jobs(self) -> None:
         self._save.setEnabled(not self._jobs.is_busy(SAVING))
+        self._wants_saving &= self._jobs.is_busy(LAYOUT)  # Cancel takes back an early click on Save
 
     def _use_several_pages(self) -> None:
         page = "letter" if self._form.options.page == "letter" else None
