@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,6 +38,8 @@ class Card(QWidget):
         self._choice = Choice(f"How to read {question.column or 'the file'}", self._note_answer)
         self._choice.setAccessibleDescription(question.text)
         self._choice.setMinimumWidth(210)
+        self._choice.view().setMinimumWidth(300)
+        self.setFocusProxy(self._choice)
         labels = {answer.label: answer.label for answer in question.answers}
         self._choice.offer({"": "Choose the right one"} | labels, "")
         line = row(self._words, self._choice, margin=8)
@@ -79,6 +82,11 @@ class Questions(QWidget):
                 self._cards[subject] = card = Card(question, self._on_answer)
                 self._lines.addWidget(card)
         self.setVisible(bool(self._cards))
+        cards = [*self._cards.values()]
+        for card, following in pairwise(cards):
+            self.setTabOrder(card, following)
+        if cards and not any(card.answer for card in cards):
+            cards[0].setFocus()
 
     def forget(self) -> None:
         while self._cards:

@@ -31,6 +31,7 @@ def answer(user, subject, label):
 def test_apply_waits_for_an_answer_and_scores_by_it(user, later, tmp_path):
     user.trigger("apply_tree")
     assert not user.dialog().confirm_button.isEnabled()
+    assert user.dialog().focusWidget() is user.find("How to read joined")
     assert "predicts" not in user.find("Predictions").text()
     for label, expected in (
         ("1 February", "“old” for 2"),
