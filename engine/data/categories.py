@@ -34,7 +34,7 @@ def _keys(texts: Texts, keep_case: bool) -> Texts:
     if keep_case:
         return texts
     if not pc.all(pc.string_is_ascii(texts)).as_py():
-        texts = pc.utf8_normalize(texts, "NFC")
+        texts = pc.replace_substring(pc.utf8_normalize(texts, "NFC"), "\xa0", " ")
     words = pc.utf8_lower(texts)
     return pc.if_else(pc.greater(pc.utf8_length(words), 1), words, texts)
 

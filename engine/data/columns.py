@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from engine.data.categories import categories, value_labels
@@ -17,7 +17,7 @@ from engine.data.grid import Floats, Texts, matches
 from engine.data.kinds import Draft, drafted, known_spellings
 from engine.data.origin import Origin
 from engine.data.parsed import Parsed
-from engine.data.recipe import Choices, Recipe
+from engine.data.recipe import Choices, Recipe, differences
 from engine.data.remarks import Answer, Question, Remark, quoted
 from engine.data.table import BLANK, Column
 from engine.progress import Progress
@@ -56,7 +56,7 @@ def _over(preset: Choices | None, choices: Choices) -> Choices:
     """The user's choices, on top of what the file declares."""
     if preset is None:
         return choices
-    made = {name: value for name, value in asdict(choices).items() if value or value is False}
+    made = differences(Choices(), choices)
     if choices.kind in ("number", "date"):
         made["order"] = ()
     return replace(preset, **made | {"blanks": preset.blanks + choices.blanks})

@@ -18,7 +18,7 @@ from engine.data.header import (
 from engine.data.origin import Origin
 from engine.data.recipe import SEPARATORS, Recipe
 from engine.data.remarks import Answer, Question, Remark, quoted
-from engine.data.rows import Head, Look, quoted_rows, rows_reading
+from engine.data.rows import Head, quoted_rows, rows_reading
 from engine.data.table import Rows
 from engine.errors import UserError
 from engine.wording import counted
@@ -73,7 +73,7 @@ def lay_out(grid: Grid, recipe: Recipe, every_row: bool = False) -> tuple[Origin
     ]
     _refuse_long_rows(grid, texts, places, rows)
     texts = [texts[place] for place in places]
-    remarks += _separator_question(grid, (*header_rows, *rows[:20]), recipe)
+    remarks += _separator_question(grid, head, [*header_rows, *rows[:20]], recipe)
     names = distinct_names(texts)
     if header.rows:
         remarks += _renamed(texts, names)
@@ -123,13 +123,13 @@ def _header(grid: Grid, filled: Rows, recipe: Recipe) -> tuple[Head, Header, lis
     return head, header, remarks
 
 
-def _separator_question(grid: Grid, rows: tuple[int, ...], recipe: Recipe) -> Iterator[Question]:
+def _separator_question(grid: Grid, head: Head, rows: list[int], recipe: Recipe) -> Iterator[Question]:
     """`Weight, kg;Height, m` above `70,5;1,8` splits as evenly at its commas as at its semicolons."""
     if grid.source.separator != "," or recipe.separator:
         return
-    lines = ["".join(cells) for cells in Look(grid, np.array(rows, dtype=np.int32)).texts]
+    lines = ["".join(cells) for cells in head.texts[np.isin(head.rows, rows)]]
     for other in ";\t|":
-        if other in lines[0] and len({line.count(other) for line in lines}) == 1:
+        if len(counts := {line.count(other) for line in lines}) == 1 and any(counts):
             yield Question(
                 f"The cells are split at commas, but every row also holds a {SEPARATORS[other]}.",
                 tuple(

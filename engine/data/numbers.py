@@ -91,11 +91,9 @@ def read_plain_numbers(texts: Texts) -> Parsed | None:
     if not re.fullmatch(r"[-+\d.,eE\n]+", some):
         return None
     mark = "," if "," in some else "."
-    content = texts.buffers()[2].to_pybytes()
-    has_mark = mark.encode() in content
     # Three decimals may be thousands, so some other number must show that the mark is decimal.
     is_decimal = re.search(rf"(?m)[{mark}](\d\d?|\d{{4,}})$|^-?0[{mark}]", some)
-    if (has_mark and not is_decimal) or (mark == "," and b"." in content):
+    if (not is_decimal and _may_hold(texts, mark)) or (mark == "," and _may_hold(texts, ".")):
         return None
     try:
         values = (pc.replace_substring(texts, ",", ".") if mark == "," else texts).cast(pa.float64())
@@ -104,8 +102,13 @@ def read_plain_numbers(texts: Texts) -> Parsed | None:
     floats = values.to_numpy(zero_copy_only=False)
     if np.count_nonzero(np.isfinite(floats)) + texts.null_count < len(texts):
         return None
-    other = np.broadcast_to(np.nan, len(floats)) if has_mark else floats
+    other = np.broadcast_to(np.nan, len(floats)) if is_decimal else floats
     return Parsed("number", *((floats, other) if mark == "." else (other, floats)))
+
+
+def _may_hold(texts: Texts, mark: str) -> bool:
+    """Looks at the bytes of the whole column, header and all, which is far quicker than text by text."""
+    return bool((np.frombuffer(texts.buffers()[2], np.uint8) == ord(mark)).any())
 
 
 def first_code(texts: Texts) -> str | None:

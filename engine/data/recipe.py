@@ -36,7 +36,8 @@ class RowFilter(Value, frozen=True):
     values: tuple[str, ...] = ()
 
 
-def _changes(before: Struct, after: Struct) -> dict[str, Any]:
+def differences(before: Struct, after: Struct) -> dict[str, Any]:
+    """The choices of `after` that are not those of `before`."""
     return {name: value for name, value in asdict(after).items() if value != getattr(before, name)}
 
 
@@ -62,9 +63,9 @@ class Recipe(Value, frozen=True, kw_only=True):
 
     def following(self, before: "Recipe", after: "Recipe") -> "Recipe":
         """This recipe, with whatever was changed between two others."""
-        recipe = replace(self, **_changes(before, after) | {"columns": self.columns})
+        recipe = replace(self, **differences(before, after) | {"columns": self.columns})
         for column in after.columns:
-            recipe = recipe.with_column(column, **_changes(before.choices(column), after.choices(column)))
+            recipe = recipe.with_column(column, **differences(before.choices(column), after.choices(column)))
         return recipe
 
     def with_column(self, column: str, **changes: Any) -> "Recipe":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
@@ -15,6 +15,7 @@ from gui.importing.heading import Heading
 from gui.importing.plan import Plan
 from gui.kit import theme
 from gui.kit.widgets import plain_tip
+from gui.panels.cells import RIGHT, TOP, Index, Role
 
 FIRST, LAST = 500, 50  # the rows that are shown of a long file
 GAP = LEFT_OUT = -1  # in place of a line of the file, and of a row of the table
@@ -27,10 +28,6 @@ REASONS = {
     "footnote": "Note",
     "table": "Second table",
 }
-Role = Qt.ItemDataRole
-Index = QModelIndex | QPersistentModelIndex
-TOP = QModelIndex()
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class CellsModel(QAbstractTableModel):

@@ -1,5 +1,6 @@
 """Pasting a table, and going back to the preview from a tree."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,8 +29,8 @@ def paste_table(bench: "Workbench") -> None:
     content = QApplication.clipboard().mimeData()
     if content and (files := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]):
         bench.document.open(Path(files[0]))
-    elif content and len(content.text().strip().splitlines()) > 1:
-        read = partial(read_pasted, content.text(), Recipe())
+    elif content and re.search(r"\S\s*[\r\n]\s*\S", text := content.text()):  # two lines at least
+        read = partial(read_pasted, text, Recipe())
         import_from(bench, read, "Reading the pasted cells", None, bench.document.adopt)
     else:
         raise UserError(

@@ -23,6 +23,7 @@ from gui.importing.rows_page import RowsPage
 from gui.kit.controls import Choice, Entry
 from gui.kit.keys import ENTER
 from gui.kit.widgets import ElidedLabel, button, column, label, plain_tip, row, rule
+from gui.panels.cells import RIGHT
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
@@ -73,6 +74,9 @@ class Preview(QDialog):
         self._refresh()
         self._start.setFocus()
         self.resize(SIZE.boundedTo(bench.shell.screen().availableSize() - QSize(40, 70)))
+        # Painting takes as long as building did, so the event loop gets a turn between the two.
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
 
     def _lay_out(self) -> None:
         plan = self.plan
@@ -87,7 +91,8 @@ class Preview(QDialog):
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.setFixedWidth(SIDE)
         for title in PAGES:
-            area = QScrollArea(self.tabs, widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+            area = QScrollArea(self.tabs, widgetResizable=True)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.tabs.addTab(area, title)
         self.tabs.currentChanged.connect(self._fill_tab)
@@ -102,7 +107,7 @@ class Preview(QDialog):
         )
         bottom.setStretch(1, 1)
         bottom.setContentsMargins(16, 10, 16, 10)
-        self._message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._message.setAlignment(RIGHT)
         whole = column(top, rule(), row(left, divider, self.tabs, spacing=0), rule(), bottom, spacing=0)
         whole.setStretch(2, 1)
         self.setLayout(whole)

@@ -1,6 +1,6 @@
 """A category's values, to be named, merged and put in order."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -9,9 +9,9 @@ from engine.wording import listed
 from gui.importing.plan import Plan
 from gui.kit.controls import Entry, tick_box
 from gui.kit.widgets import STRETCH, button, column, label, panel, plain_tip, row
+from gui.panels.cells import RIGHT
 
 MOST = 200
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 VALUE, NAME, ROWS = range(3)
 
 

@@ -128,6 +128,17 @@ def test_missing_codes(read, texts):
     assert table["n"].field.blank_spellings == ("999", "999.0")
 
 
+def test_a_no_break_space_makes_no_new_value(read):
+    assert read("city,n\nNew York,1\nNew\xa0York,2\nNew York,3\n")["city"].field.values == ("New York",)
+
+
+def test_values_and_spellings_are_whole_across_batches(read, monkeypatch):
+    monkeypatch.setattr("engine.data.categories.BATCH", 2)
+    field = read("x,n\nee,1\n dd,2\ncc,3\nCC,4\ncc ,5\nbb,6\n aa,7\n")["x"].field
+    assert field.values == ("aa", "bb", "cc", "dd", "ee")
+    assert field.spellings == {"aa": (" aa",), "cc": ("CC", "cc "), "dd": (" dd",)}
+
+
 def test_spellings_are_listed_as_seen_and_can_be_kept_apart(read):
     text = as_csv(x=["Red", "red ", "Red", "RED", "Blue"])
     field = read(text)["x"].field
