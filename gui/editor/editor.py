@@ -38,8 +38,8 @@ class Editor(QWidget):
 
     def _refresh(self) -> None:
         split, profile = self._draft.split, self._draft.profile
-        self.setVisible(split is not None)
         if split is None:
+            self.hide()
             return
         self.ranges.setVisible(isinstance(split, RangeSplit))
         self.groups.setVisible(isinstance(split, GroupSplit))
@@ -47,6 +47,7 @@ class Editor(QWidget):
         if self._draft.is_editing:
             self._each.setEnabled(profile is not None)
             self._offer_branches(split, profile is not None and profile.has_blanks)
+        self.show()  # last, or its first frame would be laid out for the previous split
 
     def _offer_branches(self, split: Split, has_blanks: bool) -> None:
         choices: dict[int | None, str] = {} if has_blanks else {None: "to the largest branch"}

@@ -1,9 +1,8 @@
-"""Gathers the advice on the selected node in the background, and always gives way to the user."""
+"""Gathers the advice on the selected node in the background."""
 
 from collections.abc import Iterator
-from time import sleep
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.progress import Progress, part
@@ -11,13 +10,11 @@ from engine.splits import advice
 from engine.splits.advice import Ahead
 from engine.splits.ranking import Ranking
 from engine.splits.settings import CriterionName
+from gui.panels.manners import PAUSE, Manners
 from gui.workspace import Workspace
 
-PAUSE = 300  # milliseconds of quiet before the work starts, or goes on
-FRAME = 30
 MOST_UNASKED = 60  # splits to look ahead from
 MOST_SEARCHES = 12_000  # each of them searches every column, so a wide table gets fewer
-URGENT_LANES = ("edit", "ranking", "preview", "profile")
 
 
 class Adviser(QObject):
@@ -32,14 +29,10 @@ class Adviser(QObject):
         self.pair: Ahead | None = None  # two columns that matter only together
         self.others: dict[CriterionName, Ranking] = {}
         self._wants_every_ahead = self._wants_others = False
-        self._is_quiet = True
-        self._lull = QTimer(self, singleShot=True)
-        self._lull.timeout.connect(self._go_on)
-        self._timer = QTimer(self, singleShot=True, interval=PAUSE)
+        self._manners = Manners(parent, workspace)
+        self._timer = QTimer(self, singleShot=True, interval=round(1000 * PAUSE))
         self._timer.timeout.connect(self._start)
         workspace.ranking_changed.connect(self._forget)
-        workspace.preview_changed.connect(lambda: self._give_way(PAUSE))
-        parent.window().installEventFilter(self)
 
     def want(self, every_ahead: bool, others: bool) -> None:
         """What the user asks for shows its progress, and stops when it is no longer wanted."""
@@ -64,30 +57,6 @@ class Adviser(QObject):
         self._timer.start()
         self.changed.emit()
 
-    def _give_way(self, milliseconds: int) -> None:
-        self._is_quiet = False
-        self._lull.start(max(milliseconds, self._lull.remainingTime()))
-
-    def _go_on(self) -> None:
-        self._is_quiet = True
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Painting needs Python's lock hundreds of times, and would queue for it each time."""
-        if event.type() == QEvent.Type.UpdateRequest:
-            self._give_way(FRAME)
-        return False
-
-    def _patient(self, progress: Progress, *after: str) -> Progress:
-        """Waits for the user, and for the work in the lanes that it comes `after`."""
-
-        def wait_for_quiet(share: float) -> None:
-            progress(share)
-            while not self._is_quiet or any(map(self._jobs.is_busy, (*URGENT_LANES, *after))):
-                sleep(0.01)
-                progress(share)
-
-        return wait_for_quiet
-
     def _start(self) -> None:
         ranking = self._workspace.ranking
         if not (ranking and ranking.candidates):
@@ -100,13 +69,17 @@ class Adviser(QObject):
 
         def stabilities(progress: Progress) -> Iterator[tuple[dict[str, float], bool]]:
             wins: dict[str, float] = {}
-            patient = self._patient(progress, "criteria")
+            patient = self._manners.patient(progress, "criteria")
             for wins in advice.stabilities(sample, analysis.rows(node.id), ranking, patient):
                 yield wins, False
             yield wins, True
 
         def aheads(progress: Progress) -> Iterator[tuple[Ahead, bool]]:
-            rows, patient, found = analysis.rows(node.id), self._patient(progress, "criteria"), [*known]
+            rows, patient, found = (
+                analysis.rows(node.id),
+                self._manners.patient(progress, "criteria"),
+                [*known],
+            )
             for ahead in advice.aheads(sample, rows, splits[len(known) :], part(patient, 0, 0.7)):
                 found.append(ahead)
                 yield ahead, False
@@ -114,9 +87,10 @@ class Adviser(QObject):
                 yield pair, True
 
         def others(progress: Progress) -> dict[CriterionName, Ranking]:
-            return advice.other_criteria(sample, analysis.rows(node.id), self._patient(progress))
+            return advice.other_criteria(sample, analysis.rows(node.id), self._manners.patient(progress))
 
         jobs = self._jobs
+        self._manners.keep_watch()
         if self._wants_others and not (self.others or jobs.is_busy("criteria")):
             jobs.run("criteria", others, self._take_others, "Comparing the criteria")
         if not (self.are_wins_final or jobs.is_busy("stability")):

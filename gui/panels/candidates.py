@@ -53,7 +53,7 @@ AHEAD = Head(
 )
 CRITERIA: dict[CriterionName, str] = {**wording.CRITERION_NAMES, "chaid": "CHAID p"}
 OTHERS = {
-    Head(title, f"{MEANINGS[name]} {STAR} marks what this criterion would choose.", 92, "right"): name
+    Head(title, f"{MEANINGS[name]} {STAR} marks what this criterion would choose.", 112, "right"): name
     for name, title in CRITERIA.items()
 }
 TAGS = {

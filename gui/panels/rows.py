@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 TITLE = "Rows in this node"
 SHOWN, ALIGNED, TIP = Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole
-COLUMNS_MEASURED = 100
+COLUMNS_MEASURED = 60
 
 
 class RowsModel(QAbstractTableModel):

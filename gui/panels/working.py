@@ -67,10 +67,10 @@ class WorkingView(QWidget):
 
     def _refresh(self) -> None:
         workspace, tried = self._workspace, self._workspace.preview
-        self.setVisible(tried is not None)
         if tried is None or self._first >= len(tried.branches):
             self._first = 0
         if tried is None:
+            self.hide()
             self._sums.clear()
             return
         found = working(workspace.analysis, workspace.node.summary, tried, self._first)
@@ -79,6 +79,7 @@ class WorkingView(QWidget):
         self._before.say(f"{found.before.label}: {found.before.sum}" if found.before else "")
         self._remark.setText(found.remark)
         self._more.setVisible(len(tried.branches) > PAGE)
+        self.show()
 
     def _table(self, lines: list[Line]) -> str:
         metrics, muted = self.fontMetrics(), f"style='color: {theme.palette().muted}'"
