@@ -61,4 +61,4 @@ class Model:
     @property
     def changed_since_test(self) -> bool:
         """Since the test rows were uncovered, or since the recount if there was one."""
-        return self.testing.uncovered_on not in ("", self.fingerprint)
+        return bool(self.testing.uncovered_on) and self.testing.uncovered_on != self.fingerprint
