@@ -126,12 +126,12 @@ class ExportDialog(QDialog):
     def _show(self, draft: Draft, facts: str) -> None:
         self._draft, said = draft, " ".join(draft.cautions)
         is_news = bool(said) and said != self._cautions.text()
+        wants_saving, self._wants_saving = self._wants_saving, False
         self._preview.show_pages(draft.pages)
         self._facts.setText(facts)
         self._cautions.setText(said)
         self._cautions.setVisible(bool(said))
         self._spread.setVisible(ADVICE in said)
-        wants_saving, self._wants_saving = self._wants_saving, False
         if wants_saving and not is_news:
             self._ask_to_save()
 
