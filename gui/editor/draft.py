@@ -55,7 +55,8 @@ class Draft(QObject):
     def _follow(self) -> None:
         self.workspace.jobs.cancel("ranges")
         column = self.split.column if self.split else None
-        if column != self._column:
+        is_coming = self._timer.isActive() or self.workspace.jobs.is_busy("profile")
+        if column != self._column or not (self.profile or is_coming):  # the user may have cancelled it
             self._column, self.profile = column, None
             self.workspace.jobs.cancel("profile")
             self._timer.start(min(LONGEST_DELAY, self.workspace.node.summary.rows // ROWS_PER_MILLISECOND))
@@ -69,6 +70,7 @@ class Draft(QObject):
                 "profile",
                 lambda _: profile(analysis.sample, analysis.rows(node.id), analysis.table[column]),
                 self._take,
+                f"Charting {analysis.model.fields[column].title}",
             )
 
     def _take(self, loaded: Profile) -> None:

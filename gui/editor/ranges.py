@@ -1,6 +1,7 @@
 """The editor for numbers and dates."""
 
 import re
+from math import inf
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
@@ -22,6 +23,7 @@ from gui.kit.widgets import STRETCH, Sentence, column, label, panel, plain_tip, 
 CHART_HEIGHT = 118
 MOST_RANGES = 20
 ROUNDING_PAUSE = 120  # milliseconds
+YEAR_10000 = 253_402_300_800  # in seconds; no date can be written from there on
 APPROXIMATE = "These ranges are approximate: there are too many values to try every set of cuts."
 
 
@@ -99,9 +101,11 @@ class RangeEditor(QWidget):
             self._refresh()
 
     def _rounded(self) -> float | None:
-        cuts = self.chart.cuts
-        rounded = rounder(self._draft.field, cuts[self.chart.current]) if cuts else None
-        return None if rounded in cuts else rounded
+        if not (cuts := self.chart.cuts):
+            return None
+        field = self._draft.field
+        rounded, end = rounder(field, cuts[self.chart.current]), YEAR_10000 if field.kind == "date" else inf
+        return rounded if rounded not in cuts and abs(rounded) < end else None
 
     def _offer_rounding(self) -> None:
         self._workspace.jobs.cancel("rounding")

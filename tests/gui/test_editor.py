@@ -267,3 +267,12 @@ def test_slivers_of_many_classes_join_but_a_rare_one_of_two_stays():
     bar = Rect(0, 0, 100, 10)
     assert [part.width for part in stack([999, 1], bar, LIGHT)] == pytest.approx([99.9, 0.1])
     assert [part.width for part in stack([1] * 99 + [901], bar, LIGHT)] == pytest.approx([90.1, 9.9])
+
+
+@pytest.mark.parametrize(("kind", "typed"), [("date", "9999-12-31"), ("number", "1.7e308")])
+def test_a_cut_is_not_rounded_past_the_last_value_that_can_be_written(user, kind, typed):
+    x = column_of("x", [step * 86400 for step in range(20)], kind=kind)
+    edit(user, start(Table((x, column_of("y", ["a"] * 12 + ["b"] * 8))), Settings(target="y")), "x")
+    user.type("Cuts", typed)
+    buttons = user.bench.side.findChildren(QPushButton)
+    assert [each.isEnabled() for each in buttons if each.text().startswith("Round")] == [False]

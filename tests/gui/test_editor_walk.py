@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QTableView
 from engine.analysis import start
 from engine.data.table import Table
 from engine.splits.settings import Cost, Settings
-from gui.panels.adviser import URGENT_LANES
+from gui.panels.manners import URGENT_LANES
 from tests.tables import column_of
 
 Key = Qt.Key

@@ -252,3 +252,12 @@ def test_accept_passes_by_leaves_whose_rows_are_all_alike(user):
     user.workspace.select(6)
     user.settle()
     assert "Node 6: a leaf" in words(user)
+
+
+def test_typing_goes_to_an_attribute_in_a_long_list(user):
+    random = np.random.default_rng(0)
+    columns = {f"x{n:03}": random.normal(size=30).tolist() for n in range(300)}
+    user.show(start(table_of(**columns, y=list("ab") * 15), Settings(target="y")))
+    user.qtbot.keyClicks(user.find("Candidate splits"), "x217")
+    user.settle()
+    assert user.workspace.preview.split.column == "x217"
