@@ -5,6 +5,8 @@ the panel's own share of showing a new ranking. Processor time shows what a busy
 """
 
 import sys
+from functools import partial
+from itertools import chain, cycle, takewhile
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -21,8 +23,8 @@ from engine.splits.split import RangeSplit
 from gui import memory
 from gui.kit import theme
 from gui.window import Window
+from tests.benchmarks.driving import scratch_app, wait
 from tests.benchmarks.peers import TARGET
-from tests.benchmarks.window import scratch_app, wait
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -56,7 +58,12 @@ def drag(window):
     )
     wait(lambda: window.bench.side.draft.profile is not None)
     QTest.mousePress(chart, LEFT, pos=QPoint(20, 40))
-    report("A frame of dragging a cut", (lambda x=x: frame(x) for x in range(24, chart.width() - 20, 4)))
+    frames, document = [partial(frame, x) for x in range(24, chart.width() - 20, 4)], window.bench.document
+    document.keep()
+    is_copying = document.keeper._jobs.is_busy
+    while_copying = takewhile(lambda _: is_copying(), cycle(frames))
+    report("A frame while the table's one copy for recovery is written", chain(frames[:1], while_copying))
+    report("A frame of dragging a cut", frames)
     QTest.mouseRelease(chart, LEFT)
 
 
@@ -78,8 +85,8 @@ def main(path):
     memory.take_charge()
     theme.install()
     window = Window()
+    window.showNormal()
     window.resize(1366, 768)
-    window.show()
     window.bench.workspace.open(start(read_table(Path(path)), Settings(target=TARGET)))
     wait(lambda: window.bench.workspace.ranking is not None)
     drag(window)
