@@ -1,5 +1,6 @@
 """The table as it will be used, among the file's rows that were left out."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -206,7 +207,8 @@ class Cells(QTableView):
         self._heading.setDefaultSectionSize(NARROWEST + 26)
         for index, column in enumerate(columns[:100]):
             texts = (column.field.shown(column.text(row))[:60] for row in range(min(len(column.data), 12)))
-            widest = metrics.horizontalAdvance(max(texts, key=len)) + 26
+            longest = re.sub(r"\d", "0", max(texts, key=len))  # a 1 is narrower than the digits below it
+            widest = metrics.horizontalAdvance(longest) + 26
             widest = max(widest, self._heading.width_for(column.field.title), NARROWEST)
             self.setColumnWidth(index, min(max(widest, 136 * (column.field.kind == "date")), WIDEST))
         self.clearSpans()

@@ -280,3 +280,9 @@ def test_the_tree_waits_while_the_preview_gets_ready(user, preview):
     user.settle()
     user.click("Cancel")
     user.trigger("accept_split")
+
+
+def test_a_column_is_wide_enough_for_any_digits(user, preview):
+    preview("at,y\n2011-11-11 11:11:11,A\n2020-08-08 08:08:08,B\n")
+    cells = user.find("Table preview")
+    assert cells.columnWidth(0) >= cells.sizeHintForColumn(0)
