@@ -1,6 +1,7 @@
 """Auto-grow and Prune. Splits that the user made, and leaves that they kept, stay as they are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 from msgspec.structs import replace
@@ -72,9 +73,12 @@ class Pruning:
     analysis: Analysis
     sizes: Sizes
 
+    @cached_property
+    def _other_leaves(self) -> int:
+        return len(self.analysis.tree.leaves) - sum(not node.split for node in self.sizes.links.nodes)
+
     def leaves(self, step: int) -> int:
-        untouched = len(self.analysis.tree.leaves) - sum(not node.split for node in self.sizes.links.nodes)
-        return untouched + int(self.sizes.leaves[step])
+        return self._other_leaves + int(self.sizes.leaves[step])
 
     def pruned(self, step: int) -> Analysis:
         splits = self.sizes.links.splits(self.sizes.alphas[step])

@@ -94,7 +94,7 @@ def _new_values(after: Analysis, before: Model) -> dict[str, list[str]]:
     for column in (as_target(after.table[before.target.name]), *attributes):
         old = before.target if column.name == before.target.name else before.fields.get(column.name)
         if old and old.kind == column.field.kind == "category":
-            known, held = set(old.values), np.flatnonzero(np.bincount(column.data + 1)[1:]).tolist()
+            known, held = set(old.values), np.flatnonzero(column.overview.counts).tolist()
             found[column.name] = [value for code in held if (value := column.field.values[code]) not in known]
     return {name: values for name, values in found.items() if values}
 

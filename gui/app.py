@@ -15,8 +15,6 @@ def main() -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a tree")
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
     args = parser.parse_args()
-    # PySide would build each class on its first use, and two threads can meet in doing so.
-    os.environ["PYSIDE6_OPTION_LAZY"] = "0"
 
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication

@@ -4,15 +4,39 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from threading import Lock, Thread
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 
 from engine.errors import Cancelled, UserError
 from engine.progress import Progress
 
 Result = TypeVar("Result")
+
+BEAT = 0.01  # seconds
+STALLED, STUCK = 0.04, 0.25  # seconds without a beat: jobs give way from the first until the second
+
+
+class Pulse(QTimer):
+    """Tells other threads how long ago the window last came round to its events."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, interval=round(1000 * BEAT), timerType=Qt.TimerType.PreciseTimer)
+        self._last = 0.0
+        self.timeout.connect(self._beat)
+
+    def begin(self) -> None:
+        if not self.isActive():
+            self._beat()
+            self.start()
+
+    def _beat(self) -> None:
+        self._last = monotonic()
+
+    @property
+    def silence(self) -> float:
+        return monotonic() - self._last
 
 
 @dataclass(eq=False)
@@ -21,6 +45,7 @@ class Job:
     title: str  # jobs with a title show their progress, and the user can cancel them
     on_result: Callable[[Any], object]
     on_failure: Callable[[str], object] | None
+    pulse: Pulse
     started: float = field(default_factory=monotonic)
     share: float = 0.0
     is_cancelled: bool = False
@@ -29,6 +54,9 @@ class Job:
     is_finished: bool = False
 
     def progress(self, share: float) -> None:
+        # A job that drops Python's lock and at once takes it back, as painting does, starves the window.
+        while STALLED < self.pulse.silence < STUCK and not self.is_cancelled:
+            sleep(BEAT / 5)
         if self.is_cancelled:
             raise Cancelled
         self.share = share
@@ -47,6 +75,8 @@ class Jobs(QObject):
         self._turns: dict[str, Lock] = {}
         self._threads: list[Thread] = []
         self._is_closed = False
+        self.pulse = Pulse(self)
+        self.changed.connect(self._rest_if_idle)
         # The window asks for Python's lock many times a frame, and waits this long for it each time.
         sys.setswitchinterval(0.0001)
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -61,7 +91,7 @@ class Jobs(QObject):
         patience: float = 0.0,
     ) -> None:
         """Work that ends within `patience` seconds is delivered at once, which spares a flicker."""
-        job = Job(lane, title, on_result, on_failure)
+        job = Job(lane, title, on_result, on_failure, self.pulse)
         self._start(job, lambda: job.results.append(work(job.progress)), patience)
 
     def stream(
@@ -72,7 +102,7 @@ class Jobs(QObject):
         title: str = "",
     ) -> None:
         """For work whose results fill in one by one."""
-        job = Job(lane, title, on_result, None)
+        job = Job(lane, title, on_result, None, self.pulse)
 
         def report_each() -> None:
             for result in work(job.progress):
@@ -86,6 +116,7 @@ class Jobs(QObject):
             return
         self._drop(job.lane)
         self._jobs[job.lane] = job
+        self.pulse.begin()
         thread = Thread(
             target=self._work, args=(job, work, self._turns.setdefault(job.lane, Lock())), daemon=True
         )
@@ -129,6 +160,10 @@ class Jobs(QObject):
         finally:
             if is_finished:
                 self.changed.emit()
+
+    def _rest_if_idle(self) -> None:
+        if not self._jobs:
+            self.pulse.stop()
 
     def _drop(self, lane: str) -> bool:
         if job := self._jobs.pop(lane, None):

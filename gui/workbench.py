@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gui.window import Window
 
 FEATURES = (files, importing, building, method, nodes, judging, view, pictures, rules, help)
+MESSAGE_MS = 6000
 TOOLBAR = (
     ("open", "save"),
     ("undo", "redo"),
@@ -84,6 +85,9 @@ class Workbench(QWidget):
             prompts.tell(self.shell, str(error))
         self.refresh_actions()
 
+    def report_done(self, message: str) -> None:
+        self.shell.statusBar().showMessage(message, MESSAGE_MS)
+
     def refresh_actions(self) -> None:
         for command in self._commands:
             self._actions[command.name].setEnabled(command.enabled(self))
@@ -94,7 +98,7 @@ class Workbench(QWidget):
         toolbar = QToolBar("Toolbar", self.shell, movable=False)
         toolbar.toggleViewAction().setVisible(False)
         for names in TOOLBAR:
-            toolbar.addActions([self._actions[name] for name in names if name in self._actions])
+            toolbar.addActions([self._actions[name] for name in names])
             toolbar.addSeparator()
         for tool in toolbar.findChildren(QToolButton):
             tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -45,13 +45,10 @@ from engine.drawing.picture import (
     in_batches,
     texts,
 )
-from engine.drawing.svg import to_svg
 from engine.drawing.text import printable
 from engine.errors import UserError
 from engine.progress import Progress, part, silent
 from resources import FOLDER
-
-__all__ = ["font_family", "paint", "text_width", "to_image", "to_pdf", "to_png", "to_svg"]
 
 STRIP = 64  # rows cleared at once: Qt holds the GIL meanwhile, and a huge image would stall the window
 MOST_PIXELS = 59_000_000

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.drawing.painter import text_width, to_pdf, to_png, to_svg
+from engine.drawing.painter import text_width, to_pdf, to_png
 from engine.drawing.palette import LIGHT, Palette, mix
 from engine.drawing.picture import Circle, Line, Picture, Polygon, Rect, Shape
+from engine.drawing.svg import to_svg
 from engine.export.atomic import writing
 from engine.judging.judgement import Judgement
 from engine.judging.matrix import confusion_matrix

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from msgspec.structs import asdict
-
 from engine.analysis import Analysis
 from engine.data.read import AUTOMATIC, read_table, retyped
-from engine.data.recipe import Choices, Recipe
+from engine.data.recipe import Choices, Recipe, differences
 from engine.data.table import Table, match
 from engine.errors import UserError
 from engine.export import atomic, tree_json
@@ -58,8 +56,7 @@ def open_table(path: Path, recipe: Recipe, progress: Progress = silent) -> Table
 
 
 def _made(choices: Recipe | Choices) -> dict[str, object]:
-    unset = asdict(type(choices)())
-    return {name: value for name, value in asdict(choices).items() if value != unset[name]}
+    return differences(type(choices)(), choices)
 
 
 def _overlaid(saved: Recipe, asked: Recipe) -> Recipe:

@@ -63,7 +63,7 @@ def _whole_numbers_as_classes(column: Column) -> Column:
 
 
 def _without_absent_classes(column: Column) -> Column:
-    present = np.bincount(column.data + 1, minlength=len(column.field.values) + 1)[1:] > 0
+    present = column.overview.counts > 0
     if present.all():
         return column
     values = tuple(value for value, held in zip(column.field.values, present, strict=True) if held)

@@ -109,6 +109,7 @@ class Stage(Viewport):
     def _show_late(self, plan: Plan, scene: Scene) -> None:
         self._show(plan, scene)
         self._catch_up()
+        self.update()
 
     def _follow_selection(self) -> None:
         workspace, scene = self.workspace, self._scene
@@ -119,7 +120,6 @@ class Stage(Viewport):
             self.reveal(last, last)
         self._selected, self._lit = workspace.selected, workspace.lit
         self.setAccessibleDescription(description(workspace.model, workspace.node))
-        self.update()
 
     def _show(self, plan: Plan | None, scene: Scene) -> None:
         before, to_screen = self._scene if self._plan else None, self.to_screen

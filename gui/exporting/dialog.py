@@ -18,7 +18,7 @@ from gui.activity import Activity
 from gui.exporting import preview
 from gui.exporting.form import Form, page_noun
 from gui.exporting.memory import Memory
-from gui.exporting.sending import choose_file, copy_picture, report_done
+from gui.exporting.sending import choose_file, copy_picture
 from gui.kit import prompts
 from gui.kit.widgets import STRETCH, action_button, button, column, label, panel, row
 
@@ -149,7 +149,7 @@ class ExportDialog(QDialog):
             return
 
         def finish(_: None) -> None:
-            report_done(self._bench, f"Saved “{path.name}”")
+            self._bench.report_done(f"Saved “{path.name}”")
             self.accept()
 
         self._jobs.run(SAVING, partial(draft.save, path), finish, f"Saving {path.name}", self._tell)

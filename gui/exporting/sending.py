@@ -23,12 +23,7 @@ from gui.kit import prompts
 if TYPE_CHECKING:
     from gui.workbench import Workbench
 
-MESSAGE_MS = 6000
 MANY_PAGES = 4
-
-
-def report_done(bench: "Workbench", message: str) -> None:
-    bench.shell.statusBar().showMessage(message, MESSAGE_MS)
 
 
 def choose_file(bench: "Workbench", kind: Format, parent: QWidget | None = None) -> Path | None:
@@ -51,7 +46,7 @@ def save_export(bench: "Workbench", kind: Format, path: Path, options: Options) 
 
     def save(draft: Draft) -> None:
         if _is_agreed(bench, draft.cautions, "Save anyway"):
-            run(partial(draft.save, path), lambda _: report_done(bench, f"Saved “{path.name}”"))
+            run(partial(draft.save, path), lambda _: bench.report_done(f"Saved “{path.name}”"))
 
     run(partial(kind.draft, bench.workspace.analysis, options), save)
 
@@ -71,7 +66,7 @@ def copy_picture(bench: "Workbench", options: PictureOptions | None = None) -> N
         clipboard = QGuiApplication.clipboard()
         clipboard.setImage(image)  # a QMimeData made in Python can outlive Python, and crash the exit
         clipboard.mimeData().setData("image/png", png)  # or each paste would encode it on this thread
-        report_done(bench, "Copied the picture. Paste it into a document or a slide.")
+        bench.report_done("Copied the picture. Paste it into a document or a slide.")
         if said:
             bench.workspace.noticed.emit(" ".join(said))
 
@@ -98,7 +93,7 @@ def print_picture(bench: "Workbench") -> None:
             bench.jobs.run(
                 "print",
                 partial(_print, printer, draft.pages),
-                lambda _: report_done(bench, "Sent to the printer"),
+                lambda _: bench.report_done("Sent to the printer"),
                 "Printing",
             )
 

@@ -35,7 +35,4 @@ class InterestChooser(QWidget):
         if not model.is_regression:
             options = class_options(model)
             self._choice.setMinimumContentsLength(min(max(map(len, options.values())), 12))
-            self._choice.view().setMinimumWidth(
-                min(self._choice.fontMetrics().horizontalAdvance(max(options.values(), key=len)) + 40, 480)
-            )
             self._choice.offer(options, model.classes[class_of_interest(model)])

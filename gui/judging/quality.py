@@ -23,7 +23,6 @@ from engine.judging.judgement import (
 )
 from engine.judging.matrix import Cell
 from gui.drawers import Drawer
-from gui.exporting.sending import report_done
 from gui.judging.chart_view import ChartView
 from gui.judging.figures import Figures
 from gui.judging.interest import InterestChooser
@@ -142,7 +141,7 @@ class Quality(Drawer):
 
         def deliver(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            report_done(self.bench, "Copied the chart. Paste it into a document or a slide.")
+            self.bench.report_done("Copied the chart. Paste it into a document or a slide.")
 
         self.bench.jobs.run("clipboard", lambda _: painter.to_image(draw()), deliver, "Copying the chart")
 
@@ -154,7 +153,7 @@ class Quality(Drawer):
             self.bench.jobs.run(
                 f"export {path}",
                 lambda _: write_chart(draw(), path),
-                lambda _: report_done(self.bench, f"Saved “{path.name}”"),
+                lambda _: self.bench.report_done(f"Saved “{path.name}”"),
                 f"Saving {path.name}",
             )
 

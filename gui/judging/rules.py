@@ -12,7 +12,6 @@ from engine.export.sheet import clipboard_text
 from engine.judging.leaves import RULE, WEAK, LeafColumn, leaf_columns
 from engine.progress import Progress
 from gui.drawers import Drawer
-from gui.exporting.sending import report_done
 from gui.judging.interest import InterestChooser
 from gui.kit import theme
 from gui.kit.widgets import ElidedLabel, button, column, row
@@ -132,6 +131,6 @@ class Rules(Drawer):
 
         def deliver(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            report_done(self.bench, "Copied the table of leaves.")
+            self.bench.report_done("Copied the table of leaves.")
 
         self.bench.jobs.run("clipboard", write, deliver, "Copying the leaves")

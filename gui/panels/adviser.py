@@ -90,7 +90,6 @@ class Adviser(QObject):
             return advice.other_criteria(sample, analysis.rows(node.id), self._manners.patient(progress))
 
         jobs = self._jobs
-        self._manners.keep_watch()
         if self._wants_others and not (self.others or jobs.is_busy("criteria")):
             jobs.run("criteria", others, self._take_others, "Comparing the criteria")
         if not (self.are_wins_final or jobs.is_busy("stability")):

@@ -5,31 +5,25 @@ The window needs Python's lock hundreds of times for a paint or a dialog, and wo
 
 from time import monotonic, sleep
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.progress import Progress
+from gui.jobs import BEAT
 from gui.workspace import Workspace
 
 PAUSE = 0.3  # seconds of quiet after a preview
 FRAME = 0.03  # and after a paint begins
-PULSE = 0.01  # the window counts as busy once it misses a beat
-URGENT_LANES = ("edit", "ranking", "preview", "profile")
+URGENT_LANES = ("edit", "ranking", "preview", "profile", "open", "preview reading")
 
 
 class Manners(QObject):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent)
         self._jobs = workspace.jobs
-        self._quiet_from = self._last_beat = 0.0
-        self._pulse = QTimer(self, interval=round(1000 * PULSE), timerType=Qt.TimerType.PreciseTimer)
-        self._pulse.timeout.connect(self._beat)
+        self._quiet_from = 0.0
         workspace.preview_changed.connect(lambda: self._give_way(PAUSE))
         parent.window().installEventFilter(self)
-
-    def keep_watch(self) -> None:
-        """Call before patient work starts. The watch ends with the last job."""
-        self._pulse.start()
 
     def patient(self, progress: Progress, *after: str) -> Progress:
         """Waits for the user, and for the work in the lanes that it comes `after`."""
@@ -37,18 +31,13 @@ class Manners(QObject):
         def wait_for_quiet(share: float) -> None:
             progress(share)
             while not self._is_quiet() or any(map(self._jobs.is_busy, (*URGENT_LANES, *after))):
-                sleep(PULSE)
+                sleep(BEAT)
                 progress(share)
 
         return wait_for_quiet
 
     def _is_quiet(self) -> bool:
-        return self._quiet_from <= monotonic() <= self._last_beat + 2 * PULSE
-
-    def _beat(self) -> None:
-        self._last_beat = monotonic()
-        if not self._jobs.is_busy():
-            self._pulse.stop()
+        return self._quiet_from <= monotonic() and self._jobs.pulse.silence <= 2 * BEAT
 
     def _give_way(self, seconds: float) -> None:
         self._quiet_from = max(self._quiet_from, monotonic() + seconds)

@@ -13,7 +13,6 @@ from engine.saving import files, project
 from engine.saving.project import Project
 from engine.saving.recovery import Home, Note
 from engine.wording import counted
-from gui.exporting.sending import report_done
 from gui.importing.preview import import_table
 from gui.kit import prompts
 from gui.saving import recent, recovery
@@ -185,7 +184,7 @@ class Document(QObject):
             self._home, self._safe = Home.at(path), work.analysis
             recent.remember(path)
             self._follow(at_once=True)
-            report_done(self._bench, f"Saved “{path.name}”")
+            self._bench.report_done(f"Saved “{path.name}”")
 
         self._bench.jobs.run("save", partial(project.write, work, path), note_saved, f"Saving {path.name}")
 

@@ -28,7 +28,6 @@ from tests.benchmarks.process import ENVIRONMENT
 
 FIRST_PAINT = """
 import os
-os.environ["PYSIDE6_OPTION_LAZY"] = "0"  # as gui.app has it before Qt loads
 import gui.app, gui.welcome
 gui.welcome.Welcome.paintEvent = lambda *_: os._exit(0)
 gui.app.main()
