@@ -13,8 +13,8 @@ from engine.progress import Progress, part, silent
 from engine.splits.search import Search
 from engine.splits.settings import Limits
 from engine.tree.growth import Forest, Shoot, cut_back, grow
-from engine.tree.pruning import Sizes, cross_validate
 from engine.tree.tree import Node
+from engine.tree.validation import Sizes, cross_validate
 from engine.tree.walk import walk
 from engine.wording import counted
 

@@ -19,7 +19,8 @@ class Activity(QWidget):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(180)
-        self.setLayout(row(self._title, self._bar, button("Cancel", self._cancel, "link")))
+        self._stop = button("Cancel", self._cancel, "link")
+        self.setLayout(row(self._title, self._bar, self._stop))
         self._timer = QTimer(self, interval=50)
         self._timer.timeout.connect(self._refresh)
         jobs.changed.connect(self._refresh)
@@ -33,10 +34,11 @@ class Activity(QWidget):
             self._timer.start()
         slow = [job for job in jobs if monotonic() - job.started > QUIET_SECONDS]
         self.setVisible(bool(slow))
+        self._stop.setVisible(any(job.is_optional for job in slow))
         for job in slow[:1]:
             self._title.setText(f"{job.title}…")
             self._bar.setMaximum(100 if job.share else 0)
             self._bar.setValue(int(100 * job.share))
 
     def _cancel(self) -> None:
-        self._jobs.cancel(*(job.lane for job in self._jobs.titled()))
+        self._jobs.cancel(*(job.lane for job in self._jobs.titled() if job.is_optional))

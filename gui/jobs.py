@@ -46,6 +46,7 @@ class Job:
     on_result: Callable[[Any], object]
     on_failure: Callable[[str], object] | None
     pulse: Pulse
+    is_optional: bool = True  # or else there is nothing to go back to, and so no Cancel
     started: float = field(default_factory=monotonic)
     share: float = 0.0
     is_cancelled: bool = False
@@ -89,9 +90,10 @@ class Jobs(QObject):
         title: str = "",
         on_failure: Callable[[str], object] | None = None,
         patience: float = 0.0,
+        is_optional: bool = True,
     ) -> None:
         """Work that ends within `patience` seconds is delivered at once, which spares a flicker."""
-        job = Job(lane, title, on_result, on_failure, self.pulse)
+        job = Job(lane, title, on_result, on_failure, self.pulse, is_optional)
         self._start(job, lambda: job.results.append(work(job.progress)), patience)
 
     def stream(

@@ -31,7 +31,7 @@ TOOLBAR = (
     ("undo", "redo"),
     ("auto_grow", "prune"),
     ("fit",),
-    ("copy_picture", "export_picture"),
+    ("copy_picture", "export_picture", "report_pdf"),
 )
 
 

@@ -48,7 +48,7 @@ def lay_out(grid: Grid, recipe: Recipe, every_row: bool = False) -> tuple[Origin
     filled = np.delete(everything, rows_reading(grid, [""] * len(grid.columns), everything))
     if not len(filled):
         raise UserError("It is empty.")
-    head, header, remarks = _header(grid, filled, recipe)
+    head, header, remarks = _header(grid, filled, recipe, every_row)
     top = int(np.searchsorted(filled, head.rows[0]))
     first = top + (header.rows[0] if header.rows else header.start)
     skipped = dict.fromkeys(filled[:first].tolist(), "title")
@@ -83,7 +83,7 @@ def lay_out(grid: Grid, recipe: Recipe, every_row: bool = False) -> tuple[Origin
     return Origin(grid, tuple(names), tuple(places), rows, header_rows, skipped), remarks
 
 
-def _header(grid: Grid, filled: Rows, recipe: Recipe) -> tuple[Head, Header, list[Remark]]:
+def _header(grid: Grid, filled: Rows, recipe: Recipe, every_row: bool) -> tuple[Head, Header, list[Remark]]:
     size = min(max(60_000 // len(grid.columns), 30), 400)
     if recipe.header_row:
         rows = filled[filled >= recipe.header_row - 1]
@@ -111,7 +111,7 @@ def _header(grid: Grid, filled: Rows, recipe: Recipe) -> tuple[Head, Header, lis
             f"Row {number} was taken as the columns' names, but it could be data: {quoted([head.line(row)])}."
         )
         remarks.append(Question(text, (as_names, as_data)))
-    elif len(header.rows) == 1 and not recipe.keep_all_rows and could_be_either(head, row + 1):
+    elif len(header.rows) == 1 and not (every_row or recipe.keep_all_rows) and could_be_either(head, row + 1):
         below = int(head.rows[row + 1]) + 1
         text = f"Row {below} was left out as a description of the columns: {quoted([head.line(row + 1)])}."
         answers = (

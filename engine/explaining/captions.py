@@ -105,7 +105,7 @@ def preparation(model: Model) -> list[str]:
         if choices.label:
             sentences.append(f"“{choices.label}” is the column {name}.")
         if choices.value_labels:
-            shown = [f"“{label}” is {value}" for value, label in choices.value_labels.items()]
+            shown = [f"“{label}” stands for {value}" for value, label in choices.value_labels.items()]
             sentences.append(f"In {title}, {listed(shown, most=MOST_NAMED)}.")
     return sentences
 

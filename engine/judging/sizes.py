@@ -1,10 +1,13 @@
 """The chart of error against size that pruning is chosen on."""
 
+import numpy as np
+
 from engine.automatic import Pruning
 from engine.drawing.picture import Circle, Line, Picture, Polygon
 from engine.judging.plot import Paper, Plot, number_axis
 
 MOST_DOTS = 60
+BELOW_KEY = 0.8  # of the height
 
 
 def error_name(pruning: Pruning) -> str:
@@ -18,7 +21,11 @@ def sizes_chart(pruning: Pruning, step: int, paper: Paper) -> Picture:
     sizes, colours = pruning.sizes, paper.palette
     leaves = [pruning.leaves(each) for each in range(len(sizes.alphas))]
     lows, highs = sizes.errors - sizes.margins, sizes.errors + sizes.margins
-    errors = number_axis(error_name(pruning), max(0, min(lows.min(), sizes.risks.min())), highs.max())
+    bottom = max(0, min(lows.min(), sizes.risks.min()))
+    under_key = highs[2 * np.array(leaves) >= leaves[0]].max()
+    errors = number_axis(
+        error_name(pruning), bottom, max(highs.max(), bottom + (under_key - bottom) / BELOW_KEY)
+    )
     plot = Plot(paper, number_axis("Leaves", 0, max(5, leaves[0])), errors)
     band = (*map(plot.at, leaves, highs), *map(plot.at, leaves[::-1], lows[::-1].clip(0)))
     plot.shapes.append(Polygon(band, colours.grid))
@@ -31,9 +38,8 @@ def sizes_chart(pruning: Pruning, step: int, paper: Paper) -> Picture:
         Line(((x, plot.top), (x, plot.bottom)), colours.ink),
         Circle(x, y, 5, colours.paper, colours.ink, 2),
     ]
-    plot.key(
-        [("On new rows (cross-validated)", colours.accent), ("On its own rows", colours.muted)], at_top=True
-    )
+    lines = [("On new rows (cross-validated)", colours.accent), ("On its own rows", colours.muted)]
+    plot.key(lines, at_top=True)
     return paper.picture(
         "Error against size", "Lower is better. The band is one standard error.", plot.shapes
     )

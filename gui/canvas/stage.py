@@ -93,7 +93,11 @@ class Stage(Viewport):
             if scene is None:
                 self._show(None, Scene(plan.root_only().diagram()))
             self.workspace.jobs.run(
-                LANE, lambda _: Scene(plan.diagram(earlier)).sketched(), partial(self._show_late, plan)
+                LANE,
+                lambda _: Scene(plan.diagram(earlier)).sketched(),
+                partial(self._show_late, plan),
+                "Drawing the tree",
+                is_optional=False,
             )
             return
         self._follow_selection()

@@ -80,4 +80,13 @@ COMMANDS = (
         ("Ctrl+,",),
         "Criterion, weights, priors, costs and Auto-grow's limits",
     ),
+    Command(
+        "costs",
+        "Costs o&f mistakes…",
+        lambda bench: prompts.show(SettingsDialog(bench, at_costs=True)),
+        "Tree",
+        14,
+        lambda bench: can_edit(bench) and not bench.workspace.model.is_regression,
+        tip="Say that one mistake is worse than another",
+    ),
 )

@@ -53,6 +53,10 @@ def export_report(bench: "Workbench", kind: Format) -> None:
     write_once_settled()
 
 
+def install(bench: "Workbench") -> None:
+    bench.action("report_pdf").setIconText("Report")
+
+
 def _command(name: str, kind: Format, run: Callable[["Workbench"], None], place: int) -> Command:
     letter = LETTERS[kind.suffix]
     return Command(name, f"{kind.title.replace(letter, f'&{letter}', 1)}…", run, "Export", place)

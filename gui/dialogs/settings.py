@@ -127,7 +127,7 @@ class LimitsPage(QWidget):
 
 
 class SettingsDialog(FormDialog):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: "Workbench", at_costs: bool = False) -> None:
         super().__init__(bench.shell, "Settings")
         self._workspace, model = bench.workspace, bench.workspace.model
         self._splits, self._limits = SplitsPage(model), LimitsPage(model)
@@ -138,6 +138,8 @@ class SettingsDialog(FormDialog):
         for page, title in zip(self._stakes or (), ("Priors", "Costs"), strict=False):
             tabs.addTab(page, title)
         tabs.addTab(self._limits, "Auto-grow")
+        if at_costs and self._stakes:
+            tabs.setCurrentWidget(self._stakes[1])
         self.lay_out(tabs, "Apply", self._apply)
         self.resize(580, 470)
         self.rejected.connect(lambda: bench.jobs.cancel("settings"))

@@ -29,7 +29,7 @@ def test_a_new_criterion_rescores_the_tree_in_one_undo_step(user):
 
 def test_costs_are_sentences_and_move_labels(user):
     user.show(split(penguins(), 1))
-    open_tab(user, "Costs")
+    user.trigger("costs")
     user.type("Calling a “Chinstrap” row “Adelie” costs", "-2")
     user.click("Apply")
     assert "negative" in user.dialog().problem.text()
