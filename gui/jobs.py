@@ -1,5 +1,6 @@
 """Background work. A job never touches a widget; its result arrives on the GUI thread, unless stale."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from engine.progress import Progress
 
 Result = TypeVar("Result")
 
+COURTESY = 8  # enough for the window to keep a core while jobs fill them all
 BEAT = 0.01  # seconds
 STALLED, STUCK = 0.04, 0.25  # seconds without a beat: jobs give way from the first until the second
 
@@ -132,6 +134,8 @@ class Jobs(QObject):
             self.changed.emit()
 
     def _work(self, job: Job, work: Callable[[], None], turn: Lock) -> None:
+        if sys.platform == "linux":  # where each thread has a priority of its own, which its threads inherit
+            os.nice(COURTESY)
         try:
             with turn:
                 job.progress(0)

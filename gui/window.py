@@ -70,7 +70,7 @@ class Window(QMainWindow):
 
         def settle_in(bench: "Workbench") -> None:
             gc.freeze()  # what the imports made is here to stay, so collections can pass it by
-            memory.collect_regularly(self)
+            memory.collect_regularly(self, self.jobs.is_busy)
             self.jobs.run("kernels", lambda _: load_kernels(), lambda _: None)
 
         def go_on(bench: "Workbench") -> None:

@@ -57,9 +57,12 @@ def in_intervals(sample: Sample, column: Column) -> Coded:
     if coded := _intervals.get(sample, column.name):
         return coded
     rows = sample.rows[~np.isnan(column.data[sample.rows])]
-    values, places = np.unique(column.data[rows], return_inverse=True)
-    weights = sample.outcomes.weights
-    reached = np.cumsum(np.bincount(places, weights[rows] if len(weights) else None))
+    if len(weights := sample.outcomes.weights):
+        values, places = np.unique(column.data[rows], return_inverse=True)
+        reached = np.bincount(places, weights[rows]).cumsum()
+    else:  # several times as quick
+        values, counts = np.unique(column.data[rows], return_counts=True)
+        reached = counts.cumsum()
     lasts = np.arange(len(values))
     if len(values) > INTERVALS:
         lasts = np.unique(

@@ -5,8 +5,10 @@ that each blocks the window, and the longest that it works without showing progr
 """
 
 import gc
+import resource
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -35,13 +37,16 @@ gui.app.main()
 DEEP = Limits(max_depth=14, min_leaf_share=0, max_leaves=2500, prune=False)
 UNAWAITED = {"stability", "look-ahead", "rival", "keep"}  # lanes that fill in while the user goes on
 PATIENCE = 6  # seconds, after which a command is cancelled
-SMALL_TREE = "edit_split edit_split look_ahead compare_criteria export_png report_pdf auto_grow prune"
+SMALL_TREE = """
+edit_split edit_split look_ahead look_ahead compare_criteria compare_criteria export_png report_pdf
+auto_grow prune
+"""
 LARGE_TREE = """
 undo redo fit zoom_in zoom_out actual_size fewer_levels more_levels fold unfold_all sideways sideways shade
-overview find settings node_details class_of_interest copy_rule copy_splits try_case prepare_table
+overview find costs settings node_details class_of_interest copy_rule copy_splits try_case prepare_table
 copy_picture export_png export_svg export_pdf export_pptx export_json export_rules export_sql export_pmml
 export_dot report_pdf report_html export_workbook save hold_back check_tree recount apply_tree refresh_data
-remove_split undo
+remove_split undo prune
 """
 
 
@@ -102,6 +107,10 @@ class Sitting:
             self.respond(tab.text(), tab.click)
 
 
+def peak_memory():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+
+
 def stump_time(path):
     x, y = arrays(path)
     return best_time(lambda _: fit(x, y, 1), runs=3 if x.size < 3e7 else 1)
@@ -112,12 +121,13 @@ def main(folder, path, weight=None):
         lambda _: subprocess.run([sys.executable, "-c", FIRST_PAINT], env=ENVIRONMENT, check=True)
     )
     print(f"The window appears in {starting:.2f} s")
-    stump = stump_time(path)
+    with ProcessPoolExecutor(1) as pool:  # so that the peer's memory isn't counted
+        stump = pool.submit(stump_time, path).result()
     memory.take_charge()
     theme.install()
     load_kernels()
     user = Sitting(Path(path), folder)
-    memory.collect_regularly(user.window)
+    memory.collect_regularly(user.window, user.jobs.is_busy)
     gc.freeze()
     pause(0.2)
     user.respond("Open", lambda: user.bench.document.open(Path(path), TARGET), patience=600)
@@ -130,7 +140,7 @@ def main(folder, path, weight=None):
     for name in SMALL_TREE.split():
         user.command(name)
     user.edit("Grow", lambda analysis, progress: auto_grow(analysis, 1, DEEP, progress))
-    print(f"With {len(user.bench.workspace.model.tree):,} nodes:")
+    print(f"With {len(user.bench.workspace.model.tree):,} nodes, after a peak of {peak_memory():.1f} GB:")
     user.open_drawers()
     for name in LARGE_TREE.split():
         user.command(name)
