@@ -2,9 +2,9 @@
 
 import os
 from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
+from threading import Thread
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -14,13 +14,30 @@ CORES = min(os.cpu_count() or 1, 8)
 WORTH_THREADS = 50_000
 
 
-def spread(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
+def spread(work: Callable[[Item], Result], items: Sequence[Item], size: int) -> list[Result]:
     """Map `work` over `items`, on threads if `size`, the rows that each item covers, repays them."""
     if size < WORTH_THREADS:
         return [work(item) for item in items]
-    # A pool for each call, so that nested calls can't starve each other.
-    with ThreadPoolExecutor(CORES) as pool:
-        return list(pool.map(work, items))
+    turns = enumerate(items)
+    results: dict[int, Result] = {}
+    errors: dict[int, BaseException] = {}
+
+    def take_turns() -> None:
+        while not errors and (turn := next(turns, None)):
+            try:
+                results[turn[0]] = work(turn[1])
+            except BaseException as error:
+                errors[turn[0]] = error
+
+    helpers = [Thread(target=take_turns, daemon=True) for _ in range(min(CORES, len(items)) - 1)]
+    for helper in helpers:
+        helper.start()
+    take_turns()
+    for helper in helpers:
+        helper.join()
+    if errors:
+        raise errors.pop(min(errors))  # the same one as without threads
+    return [results[index] for index in range(len(items))]
 
 
 def even_runs(reached: Sequence[int]) -> list[tuple[int, int]]:

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 COURTESY = 8  # enough for the window to keep a core while jobs fill them all
 BEAT = 0.01  # seconds
-STALLED, STUCK = 0.04, 0.25  # seconds without a beat: jobs give way from the first until the second
+STALLED, STUCK = 0.03, 0.25  # seconds without a beat: jobs give way from the first until the second
 
 
 class Pulse(QTimer):

@@ -16,6 +16,7 @@ from gui.importing import commands as importing
 from gui.jobs import Jobs
 from gui.kit import prompts
 from gui.kit.widgets import ElidedLabel, button, column, label, panel, row, rule
+from gui.manners import Manners
 from gui.panels.side import SidePanel
 from gui.panels.target import TargetChooser
 from gui.saving.document import Document
@@ -39,6 +40,7 @@ class Workbench(QWidget):
     shell: "Window"
     jobs: Jobs
     workspace: Workspace
+    manners: Manners
     document: Document
     canvas: Canvas
     side: SidePanel
@@ -49,6 +51,7 @@ class Workbench(QWidget):
         super().__init__(shell.pages)
         self.shell, self.jobs = shell, shell.jobs
         self.workspace = Workspace(self, self.jobs)
+        self.manners = Manners(self, self.workspace)
         self._commands = [command for feature in FEATURES for command in feature.COMMANDS]
         self._actions = {command.name: make_action(command, self) for command in self._commands}
         self.document = Document(self)

@@ -15,7 +15,7 @@ UNITS_PER_INCH = 96
 POINTS_PER_UNIT = 72 / UNITS_PER_INCH
 DASH = (4.0, 3.0)  # the lengths of a dash and of the gap after it
 HATCH_GAP = 5.0
-BATCH = 200
+BATCH = 40
 
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]

@@ -24,10 +24,13 @@ def group_split(column: Column, codes: Sequence[int], branches: Sequence[int]) -
     return GroupSplit(column=column.name, groups=tuple(map(tuple, groups.values())), blanks=blanks)
 
 
+def _costs_apart(frontier: Frontier, tallies: Tallies) -> Floats:
+    return np.add.reduceat(frontier.criterion.costs_of(tallies.sums), tallies.starts[:-1])
+
+
 def each_value(frontier: Frontier, column: Column, tallies: Tallies) -> Found:
-    firsts = tallies.starts[:-1]
-    costs = np.add.reduceat(frontier.criterion.costs_of(tallies.sums), firsts)
-    smallest = np.minimum.reduceat(tallies.sums[:, -1], firsts)
+    costs = _costs_apart(frontier, tallies)
+    smallest = np.minimum.reduceat(tallies.sums[:, -1], tallies.starts[:-1])
     costs[(tallies.sizes < 2) | (smallest < frontier.rule.min_leaf)] = np.inf
 
     def split(node: int) -> GroupSplit:
@@ -45,7 +48,11 @@ def two_groups(
     nodes, sizes = tallies.nodes, tallies.sizes
     costs, side_of = np.full(len(frontier), np.inf), np.zeros(len(nodes), np.int64)
     unsettled = wanted & (sizes > 1)
-    for key in sort_keys(frontier, tallies, scan_is_exact, unsettled & (sizes > MOST_TO_TRY_EVERY_WAY)):
+    if bars is not None and (scan_is_exact or frontier.rule.kind != kernels.COSTED_GINI):
+        # No grouping does better than a branch for each value.
+        unsettled &= _costs_apart(frontier, tallies) <= bars + 4 * frontier.tolerances
+    large = unsettled & (sizes > MOST_TO_TRY_EVERY_WAY)
+    for key in sort_keys(frontier, tallies, scan_is_exact, large) if unsettled.any() else ():
         order = np.lexsort((key, nodes))
         cuts, unlimited = frontier.scan(tallies, order, np.zeros(len(frontier), np.bool_))
         better = cuts.cost < costs - frontier.tolerances

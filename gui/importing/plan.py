@@ -129,7 +129,9 @@ class Plan(QObject):
         self._advise()
 
     def _advise(self) -> None:
-        self._jobs.run(ADVICE, partial(giveaways, self.table, self.target), self._warn)
+        self._jobs.run(
+            ADVICE, partial(giveaways, self.table, self.target), self._warn, "Checking the columns"
+        )
 
     def _warn(self, names: list[str]) -> None:
         if names != self.giveaways:

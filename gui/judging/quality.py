@@ -106,11 +106,14 @@ class Quality(Drawer):
             self.bench.jobs.cancel("quality", "rival")
 
     def _seek_rival(self) -> None:
-        analysis, jobs = self.workspace.analysis, self.bench.jobs
-        if jobs.is_busy("ranking") or jobs.is_busy("edit"):
-            self._pause.start()
-        elif has_rival(analysis):
-            jobs.run("rival", partial(rival, analysis), self._add_rival, "Comparing with an automatic tree")
+        analysis, patient = self.workspace.analysis, self.bench.manners.patient
+        if has_rival(analysis):
+            self.bench.jobs.run(
+                "rival",
+                lambda progress: rival(analysis, patient(progress)),
+                self._add_rival,
+                "Comparing with an automatic tree",
+            )
 
     def _add_rival(self, found: Rival) -> None:
         self._present(replace(self.found, rival=found))

@@ -10,7 +10,7 @@ from engine.splits import advice
 from engine.splits.advice import Ahead
 from engine.splits.ranking import Ranking
 from engine.splits.settings import CriterionName
-from gui.panels.manners import PAUSE, Manners
+from gui.manners import PAUSE, Manners
 from gui.workspace import Workspace
 
 MOST_UNASKED = 60  # splits to look ahead from
@@ -20,7 +20,7 @@ MOST_SEARCHES = 12_000  # each of them searches every column, so a wide table ge
 class Adviser(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, manners: Manners) -> None:
         super().__init__(parent)
         self._workspace, self._jobs = workspace, workspace.jobs
         self.wins: dict[str, float] = {}
@@ -29,7 +29,7 @@ class Adviser(QObject):
         self.pair: Ahead | None = None  # two columns that matter only together
         self.others: dict[CriterionName, Ranking] = {}
         self._wants_every_ahead = self._wants_others = False
-        self._manners = Manners(parent, workspace)
+        self._manners = manners
         self._timer = QTimer(self, singleShot=True, interval=round(1000 * PAUSE))
         self._timer.timeout.connect(self._start)
         workspace.ranking_changed.connect(self._forget)

@@ -52,7 +52,7 @@ class SidePanel(QSplitter):
         self.draft = Draft(self, workspace)
         self.editor = Editor(self.draft)
         self.editor.groups.opening_asked.connect(bench.action("edit_split").trigger)
-        self.adviser = Adviser(self, workspace)
+        self.adviser = Adviser(self, workspace, bench.manners)
         self.candidates = Candidates(workspace, self.adviser)
         self.candidates.setLayout(column(Placeholder(bench), margin=PAD))
         self.remarks, choices = Remarks(workspace, self.adviser), Choices(bench)

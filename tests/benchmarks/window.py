@@ -23,6 +23,7 @@ from engine.splits.settings import Limits
 from engine.warmup import load_kernels
 from gui import memory
 from gui.kit import prompts, theme
+from gui.manners import PATIENT_LANES
 from gui.window import Window
 from tests.benchmarks.driving import accept_times, pause, scratch_app, wait
 from tests.benchmarks.peers import TARGET, arrays, best_time, fit
@@ -35,7 +36,6 @@ gui.welcome.Welcome.paintEvent = lambda *_: os._exit(0)
 gui.app.main()
 """
 DEEP = Limits(max_depth=14, min_leaf_share=0, max_leaves=2500, prune=False)
-UNAWAITED = {"stability", "look-ahead", "rival", "keep"}  # lanes that fill in while the user goes on
 PATIENCE = 6  # seconds, after which a command is cancelled
 SMALL_TREE = """
 edit_split edit_split look_ahead look_ahead compare_criteria compare_criteria export_png report_pdf
@@ -60,6 +60,7 @@ class Sitting:
         self.window.show()
 
     def respond(self, what, act, patience=PATIENCE):
+        awaited = {"look_ahead": ["look-ahead"], "compare_criteria": ["criteria"]}.get(what, [])
         start = shown = perf_counter()
         silence, outcome = 0.0, "done in"
 
@@ -71,7 +72,7 @@ class Sitting:
                 if shown > start + patience:
                     outcome = "cancelled at"
                     self.jobs.cancel(*(job.lane for job in titled))
-            return self.jobs.lanes <= UNAWAITED
+            return self.jobs.lanes <= PATIENT_LANES - set(awaited)
 
         act()
         blocked = max(perf_counter() - start, wait(is_done))

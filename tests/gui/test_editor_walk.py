@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QTableView
 from engine.analysis import start
 from engine.data.table import Table
 from engine.splits.settings import Cost, Settings
-from gui.panels.manners import URGENT_LANES
+from gui.manners import PATIENT_LANES
 from tests.tables import column_of
 
 Key = Qt.Key
@@ -95,7 +95,7 @@ def test_the_preview_always_counts_the_selected_nodes_rows(user, seed):
             user.qtbot.mouseClick(surface, Qt.MouseButton.LeftButton, pos=at)
             user.qtbot.keyClick(widget, pick.choice(KEYS))
         user.qtbot.wait(1)
-        user.qtbot.waitUntil(lambda: not any(map(user.window.jobs.is_busy, URGENT_LANES)), timeout=60_000)
+        user.qtbot.waitUntil(lambda: user.window.jobs.lanes <= PATIENT_LANES, timeout=60_000)
         if tried := workspace.preview:
             assert sum(branch.rows for branch in tried.branches) == workspace.node.summary.rows
             assert workspace.is_withheld or tried.split == workspace.proposal

@@ -14,7 +14,9 @@ def test_the_export_menu_writes_each_format(user, tmp_path, kind):
     user.show(split(penguins(), 1))
     user.will_choose(tmp_path / "out")
     [action] = [
-        each for each in user.window.menus["Export"].actions() if each.iconText().startswith(kind.title)
+        each
+        for each in user.window.menus["Export"].actions()
+        if each.text().replace("&", "").startswith(kind.title)
     ]
     user.trigger(action.objectName())
     assert (tmp_path / f"out{kind.suffix}").stat().st_size > 300
@@ -25,7 +27,11 @@ def test_each_rule_and_report_has_a_letter_of_its_own_in_the_export_menu(user):
     actions = user.window.menus["Export"].actions()
     letters = [QKeySequence.mnemonic(each.text()).toString() for each in actions]
     for kind in (*REPORTS, *RULES):
-        [own] = [letters[at] for at, each in enumerate(actions) if each.iconText().startswith(kind.title)]
+        [own] = [
+            letters[at]
+            for at, each in enumerate(actions)
+            if each.text().replace("&", "").startswith(kind.title)
+        ]
         assert own and letters.count(own) == 1
 
 

@@ -3,6 +3,7 @@ from threading import Event
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QDialog
 
+from gui import jobs
 from gui import window as shell
 
 
@@ -21,3 +22,16 @@ def test_a_click_while_the_libraries_load_waits_without_freezing(user, qtbot, mo
     window.bench.document.close()
     window.jobs.close(patience=60)
     window.deleteLater()
+
+
+def test_a_job_gives_way_while_the_window_is_stalled(monkeypatch):
+    naps = []
+    silences = iter([0.0, jobs.STALLED * 2, jobs.STALLED * 3, 0.0, jobs.STUCK * 2])
+    monkeypatch.setattr(jobs, "sleep", naps.append)
+    pulse = type("Scripted", (), {"silence": property(lambda _: next(silences))})()
+    job = jobs.Job("lane", "", print, None, pulse)
+    counts = []
+    for _ in range(3):
+        job.progress(0.5)
+        counts.append(len(naps))
+    assert counts == [0, 2, 2]

@@ -14,7 +14,7 @@ from gui.workspace import Workspace
 
 PAUSE = 0.3  # seconds of quiet after a preview
 FRAME = 0.03  # and after a paint begins
-URGENT_LANES = ("edit", "ranking", "preview", "profile", "open", "preview reading")
+PATIENT_LANES = {"stability", "look-ahead", "criteria", "rival"}
 
 
 class Manners(QObject):
@@ -26,11 +26,11 @@ class Manners(QObject):
         parent.window().installEventFilter(self)
 
     def patient(self, progress: Progress, *after: str) -> Progress:
-        """Waits for the user, and for the work in the lanes that it comes `after`."""
+        """Waits for the user, for all work that isn't patient, and for the lanes that it comes `after`."""
 
         def wait_for_quiet(share: float) -> None:
             progress(share)
-            while not self._is_quiet() or any(map(self._jobs.is_busy, (*URGENT_LANES, *after))):
+            while not self._is_quiet() or self._jobs.lanes - PATIENT_LANES.difference(after):
                 sleep(BEAT)
                 progress(share)
 
