@@ -76,6 +76,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._jobs: dict[str, Job] = {}
         self._turns: dict[str, Lock] = {}
+        self._durations: dict[str, float] = {}  # of each lane's last job
         self._threads: list[Thread] = []
         self._is_closed = False
         self.pulse = Pulse(self)
@@ -94,7 +95,10 @@ class Jobs(QObject):
         patience: float = 0.0,
         is_optional: bool = True,
     ) -> None:
-        """Work that ends within `patience` seconds is delivered at once, which spares a flicker."""
+        """Work that ends within `patience` seconds is delivered at once, which spares a flicker.
+
+        Where the lane's last job took far longer, the window doesn't wait.
+        """
         job = Job(lane, title, on_result, on_failure, self.pulse, is_optional)
         self._start(job, lambda: job.results.append(work(job.progress)), patience)
 
@@ -126,9 +130,9 @@ class Jobs(QObject):
         )
         self._threads = [*filter(Thread.is_alive, self._threads), thread]
         thread.start()
-        if patience:
+        if is_awaited := self._durations.get(job.lane, 0.0) < 2 * patience:
             thread.join(patience)
-        if patience and job.is_finished:
+        if is_awaited and job.is_finished:
             self._deliver(job)
         else:
             self.changed.emit()
@@ -140,6 +144,7 @@ class Jobs(QObject):
             with turn:
                 job.progress(0)
                 work()
+            self._durations[job.lane] = monotonic() - job.started
         except BaseException as error:  # a panic in a library written in Rust is no Exception
             job.error = error
         job.is_finished = True

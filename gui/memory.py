@@ -49,7 +49,7 @@ def collect_garbage(is_quiet: bool = True) -> None:
     else:
         return
     if gc.get_count()[1] == 0:
-        Thread(target=_give_back, daemon=True).start()
+        Thread(target=_give_back).start()
 
 
 def _give_back() -> None:

@@ -200,6 +200,7 @@ def to_image(picture: Picture, dpi: float = 300, progress: Progress = silent) ->
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         for top in range(0, image.height(), STRIP):
+            progress(0)
             painter.fillRect(0, top, image.width(), STRIP, QColor(picture.background or "transparent"))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         _paint_whole(painter, picture, 0, scale, progress)

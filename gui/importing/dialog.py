@@ -74,8 +74,12 @@ class Preview(QDialog):
         self._refresh()
         self._start.setFocus()
         self.resize(SIZE.boundedTo(bench.shell.screen().availableSize() - QSize(40, 70)))
-        # Painting takes as long as building did, so the event loop gets a turn between the two.
+        # The first page and the first paint each take as long again, so each gets a turn of the event loop.
         self.setUpdatesEnabled(False)
+        QTimer.singleShot(1, self, self._complete)
+
+    def _complete(self) -> None:
+        self._fill_tab(self.tabs.currentIndex())
         QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
 
     def _lay_out(self) -> None:
@@ -96,7 +100,6 @@ class Preview(QDialog):
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.tabs.addTab(area, title)
         self.tabs.currentChanged.connect(self._fill_tab)
-        self._fill_tab(0)
         plan.selected_changed.connect(self._show_column)
         divider = rule()
         divider.setMaximumHeight(2**20)

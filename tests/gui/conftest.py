@@ -21,6 +21,7 @@ class User:
         self.qtbot.wait(1)
         jobs = self.window.jobs
         self.qtbot.waitUntil(lambda: jobs.lanes <= {"stability", "look-ahead"}, timeout=60_000)
+        self.qtbot.waitUntil(lambda: all(each.updatesEnabled() for each in self.window.findChildren(QDialog)))
 
     def open(self, path, target=None):
         self.bench.document.open(path, target)
