@@ -35,7 +35,7 @@ def sizes_chart(pruning: Pruning, step: int, paper: Paper) -> Picture:
     plot.shapes += [Circle(*dot, 2.5, colours.accent) for dot in dots if len(dots) <= MOST_DOTS]
     x, y = dots[step]
     plot.shapes += [
-        Line(((x, plot.top), (x, plot.bottom)), colours.ink),
+        Line(((x, y), (x, plot.bottom)), colours.ink),
         Circle(x, y, 5, colours.paper, colours.ink, 2),
     ]
     lines = [("On new rows (cross-validated)", colours.accent), ("On its own rows", colours.muted)]

@@ -15,10 +15,10 @@ PEER = Path(__file__).with_name("peers.py")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
-def measured(*words):
-    """Seconds and peak GB: the best of three runs, or of fewer slow ones."""
+def measured(*words, runs=3):
+    """Seconds and peak GB: the best of some runs, or of fewer slow ones."""
     results = []
-    while len(results) < 3 and sum(seconds for seconds, _ in results) < 20:
+    while len(results) < runs and sum(seconds for seconds, _ in results) < 20:
         start = perf_counter()
         process = subprocess.Popen(words, stdout=subprocess.DEVNULL, env=ENVIRONMENT)
         _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -28,9 +28,14 @@ def measured(*words):
     return min(results)
 
 
-def main(words):
+def tables_and_options(words):
     weight = ["--weight", "amount_1"] if "--weighted" in words else []
-    for path in (Path(word) for word in words if word != "--weighted"):
+    return [Path(word) for word in words if word != "--weighted"], weight
+
+
+def main(words):
+    paths, weight = tables_and_options(words)
+    for path in paths:
         with TemporaryDirectory() as folder:
             options = ["--target", "outcome", "--max-depth", "10", "-o", Path(folder) / "tree.json"]
             ours, memory = measured(CLI, "grow", path, *options, *weight)
