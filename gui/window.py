@@ -17,7 +17,7 @@ from engine.warmup import load_kernels, share_the_compiling
 from gui import memory
 from gui.activity import Activity
 from gui.jobs import Jobs
-from gui.kit import prompts
+from gui.kit import preferences, prompts
 from gui.saving import recent
 from gui.welcome import Welcome
 
@@ -120,3 +120,4 @@ class Window(QMainWindow):
             event.ignore()
         else:
             self.jobs.close()
+            preferences.finish_writing()

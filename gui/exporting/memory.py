@@ -2,9 +2,10 @@
 
 import msgspec
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject
 
 from engine.drawing.options import DEFAULTS, PictureKind, PictureOptions
+from gui.kit import preferences
 from gui.workspace import Workspace
 
 KEY = "picture"
@@ -12,7 +13,7 @@ KEY = "picture"
 
 def _stored() -> tuple[PictureKind, PictureOptions]:
     try:
-        return msgspec.json.decode(str(QSettings().value(KEY)), type=tuple[PictureKind, PictureOptions])
+        return msgspec.json.decode(str(preferences.recall(KEY)), type=tuple[PictureKind, PictureOptions])
     except msgspec.DecodeError:
         return "png", DEFAULTS
 
@@ -45,8 +46,7 @@ class Memory(QObject):
         style = replace(
             options, branch=None, depth=None, title=None, caption="", details=details, shade=False
         )
-        if (kind, style) != _stored():  # writing waits for the disk
-            QSettings().setValue(KEY, msgspec.json.encode((kind, style)).decode())
+        preferences.store(KEY, msgspec.json.encode((kind, style)).decode())
 
     def _forget_words(self) -> None:
         self._words.clear()

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from engine.export.atomic import protect
+from gui.kit import preferences
 from gui.kit.widgets import plain_caption
 
 
@@ -48,13 +49,13 @@ def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str | None:
 
 def _last_folder() -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = Path(str(QSettings().value("folder", documents)))
+    folder = Path(str(preferences.recall("folder") or documents))
     return folder if folder.is_dir() else Path.home()
 
 
 def _remembered(name: str) -> Path | None:
     if name:
-        QSettings().setValue("folder", str(Path(name).parent))
+        preferences.store("folder", str(Path(name).parent))
     return Path(name) if name else None
 
 

@@ -3,27 +3,27 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import cast
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu, QWidget
 
 import resources
+from gui.kit import preferences
 from gui.kit.widgets import plain_caption
 
 MOST = 6
 
 
 def files() -> list[Path]:
-    names = cast(list[str], QSettings().value("recent", [], list))
+    names = preferences.recall("recent") or []
+    names = [names] if isinstance(names, str) else names  # as Qt stores a list of one
     return [path for path in map(Path, names) if path.is_file()]
 
 
 def remember(path: Path) -> None:
     path = path.resolve()
     if not path.is_relative_to(resources.FOLDER.resolve()):
-        QSettings().setValue("folder", str(path.parent))  # where the file dialogs start
-        QSettings().setValue("recent", [*map(str, dict.fromkeys([path, *files()]))][:MOST])
+        preferences.store("folder", str(path.parent))  # where the file dialogs start
+        preferences.store("recent", [*map(str, dict.fromkeys([path, *files()]))][:MOST])
 
 
 class Menu(QMenu):

@@ -109,16 +109,22 @@ class Keeper(QObject):
         gives_way = self._foreground.is_busy() and monotonic() < self._due
         if self._is_closed or self._task is None or self._jobs.is_busy() or gives_way:
             return
-        task, self._task = self._task, None
+        if not (self._claim and self._claim.keep.folder.is_dir()):
+            # Taking the lock waits for the disk.
+            self._jobs.run("keep", lambda _: _new_claim(), self._begin_in, on_failure=self._give_up)
+            return
+        task, keep, self._task = self._task, self._claim.keep, None
         self._timer.stop()
-        try:
-            if not (self._claim and self._claim.keep.folder.is_dir()):
-                self._claim = _new_claim()
-        except UserError as error:
-            self._fail(str(error))
-        else:
-            keep = self._claim.keep
-            self._jobs.run("keep", lambda progress: task(keep, progress), self._succeed)
+        self._jobs.run("keep", lambda progress: task(keep, progress), self._succeed)
+
+    def _begin_in(self, claim: Claim) -> None:
+        self._claim = claim
+        self._run_if_quiet()
+
+    def _give_up(self, cause: str) -> None:
+        self._task = None
+        self._timer.stop()
+        self._fail(cause)
 
     def _succeed(self, _: None) -> None:
         self._is_failing = False

@@ -60,7 +60,6 @@ class Sitting:
         self.window.show()
 
     def respond(self, what, act, patience=PATIENCE):
-        awaited = {"look_ahead": ["look-ahead"], "compare_criteria": ["criteria"]}.get(what, [])
         start = shown = perf_counter()
         silence, outcome = 0.0, "done in"
 
@@ -72,7 +71,7 @@ class Sitting:
                 if shown > start + patience:
                     outcome = "cancelled at"
                     self.jobs.cancel(*(job.lane for job in titled))
-            return self.jobs.lanes <= PATIENT_LANES - set(awaited)
+            return self.jobs.lanes <= PATIENT_LANES and all(job.lane == "rival" for job in self.jobs.titled())
 
         act()
         blocked = max(perf_counter() - start, wait(is_done))

@@ -21,6 +21,7 @@ class User:
         self.qtbot.wait(1)
         jobs = self.window.jobs
         self.qtbot.waitUntil(lambda: jobs.lanes <= {"stability", "look-ahead"}, timeout=60_000)
+        self.qtbot.wait(1)  # a widget that joins a visible layout is shown at the next turn
         self.qtbot.waitUntil(lambda: all(each.updatesEnabled() for each in self.window.findChildren(QDialog)))
 
     def open(self, path, target=None):

@@ -1,10 +1,11 @@
 from threading import Event
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QAbstractButton, QDialog
 
 from gui import jobs
 from gui import window as shell
+from gui.kit import preferences
 
 
 def test_a_click_while_the_libraries_load_waits_without_freezing(user, qtbot, monkeypatch):
@@ -35,3 +36,14 @@ def test_a_job_gives_way_while_the_window_is_stalled(monkeypatch):
         job.progress(0.5)
         counts.append(len(naps))
     assert counts == [0, 2, 2]
+
+
+def test_a_slow_disk_holds_up_no_preference(user, monkeypatch):
+    disk = Event()
+    write = QSettings.setValue
+    monkeypatch.setattr(QSettings, "setValue", lambda *words: disk.wait(30) and write(*words))
+    preferences.store("folder", "here")
+    assert (preferences.recall("folder"), QSettings().value("folder")) == ("here", None)
+    disk.set()
+    preferences.finish_writing()
+    assert QSettings().value("folder") == "here"
