@@ -1,5 +1,7 @@
 """Small tables and analyses for tests."""
 
+from io import BytesIO
+
 import numpy as np
 
 import resources
@@ -7,7 +9,9 @@ from engine import edits
 from engine.analysis import start
 from engine.data.field import Field
 from engine.data.read import read_table
+from engine.data.store import store_table
 from engine.data.table import BLANK, Column, Table
+from engine.progress import silent
 from engine.splits.ranking import rank
 from engine.splits.settings import Settings
 
@@ -37,3 +41,12 @@ def split(analysis, node_id, chosen=None):
     suggestion = rank(analysis.sample, analysis.rows(node_id)).suggestion
     tried = edits.trial(analysis, node_id, chosen or suggestion.split)
     return edits.split_node(analysis, node_id, tried, edits.decide(analysis, tried, suggestion)).analysis
+
+
+def stored(table):
+    """What `load_table` takes."""
+    info, *writers = store_table(table)
+    sinks = BytesIO(), BytesIO()
+    for write, sink in zip(writers, sinks, strict=True):
+        write(sink, silent)
+    return info, *(sink.getvalue() for sink in sinks)

@@ -1,7 +1,9 @@
 """A Table to and from Parquet, with its raw cells, so that a project needs no source file."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import IO, Annotated, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +23,7 @@ from engine.progress import Progress, silent
 from engine.threads import spread
 
 Position = Annotated[int, Meta(ge=0)]
-Parquet = bytes | memoryview  # copying a large one to bytes would hold the GIL, and so the window
+Writer = Callable[[IO[bytes], Progress], None]  # a large table's bytes would double the memory in use
 ROW_GROUP = 25_000_000  # cells
 
 
@@ -44,11 +46,11 @@ class TableInfo(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
 class Stored(NamedTuple):
     info: TableInfo
-    values: Parquet  # each row's place among the cells, then a column for each field
-    cells: Parquet  # the file's cells as text
+    values: Writer  # each row's place among the cells, then a column for each field
+    cells: Writer  # the file's cells as text
 
 
-def store_table(table: Table, progress: Progress = silent) -> Stored:
+def store_table(table: Table) -> Stored:
     origin = table.raw
     info = TableInfo(
         name=table.name,
@@ -65,11 +67,10 @@ def store_table(table: Table, progress: Progress = silent) -> Stored:
         inherits=origin.inherits,
     )
     values = [pa.array(origin.rows), *(pa.array(column.data) for column in table.columns)]
-    parts = [values, list(origin.grid.columns)]
-    return Stored(info, *spread(lambda columns: _parquet(columns, progress), parts, len(table)))
+    return Stored(info, partial(_write, values), partial(_write, list(origin.grid.columns)))
 
 
-def load_table(info: TableInfo, values: Parquet, cells: Parquet, progress: Progress = silent) -> Table:
+def load_table(info: TableInfo, values: bytes, cells: bytes, progress: Progress = silent) -> Table:
     """Raises UserError if the parts are damaged or don't belong together."""
     try:
         (places, *data), texts = spread(
@@ -88,11 +89,11 @@ def load_table(info: TableInfo, values: Parquet, cells: Parquet, progress: Progr
     return Table(columns, info.name, path, info.recipe, info.notes, info.questions, origin)
 
 
-def _parquet(columns: list[Any], progress: Progress) -> Parquet:
+def _write(columns: list[Any], sink: IO[bytes], progress: Progress) -> None:
     schema = pa.schema(
         [pa.field(str(index), each.type, nullable=False) for index, each in enumerate(columns)]
     )
-    table, sink = pa.Table.from_arrays(columns, schema=schema), pa.BufferOutputStream()
+    table = pa.Table.from_arrays(columns, schema=schema)
     # Each type gets the encoding that is quickest for it.
     with pq.ParquetWriter(
         sink,
@@ -106,10 +107,9 @@ def _parquet(columns: list[Any], progress: Progress) -> Parquet:
         for start in range(0, len(table), step):
             progress(start / len(table))
             file.write_table(table.slice(start, step), step)
-    return memoryview(sink.getvalue()).cast("B")
 
 
-def _columns(content: Parquet, progress: Progress) -> list[Any]:
+def _columns(content: bytes, progress: Progress) -> list[Any]:
     file = pq.ParquetFile(pa.BufferReader(content))
     check_size(file.metadata.num_rows // 2, file.metadata.num_columns // 2)  # with room for titles and blanks
     groups = []

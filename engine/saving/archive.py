@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from engine.data.store import Writer
 from engine.errors import UserError
 from engine.export.atomic import writing
-from engine.progress import Progress, silent
+from engine.progress import Progress, part, silent
 
 Parts = dict[str, bytes]
 
@@ -16,17 +17,19 @@ MOST_GIGABYTES = 20
 # GiniTree compresses nothing, but a file that was zipped again by hand should still open.
 SMALL_BYTES = 50_000_000
 MOST_EXPANSION = 20
-STEP = 1 << 23
 
 
-def write(parts: Mapping[str, bytes | memoryview], path: Path, progress: Progress = silent) -> None:
-    total, done = sum(map(len, parts.values())), 0
+def write(parts: Mapping[str, bytes | Writer], path: Path, progress: Progress = silent) -> None:
+    large, done = sum(map(callable, parts.values())), 0
     with writing(path) as file, ZipFile(file, "w") as archive:
         for name, content in parts.items():
-            with archive.open(name, "w", force_zip64=len(content) > 1 << 30) as entry:
-                for start in range(0, len(content), STEP):
-                    progress(done / total)
-                    done += entry.write(memoryview(content)[start : start + STEP])
+            with archive.open(name, "w", force_zip64=callable(content)) as entry:
+                if callable(content):
+                    content(entry, part(progress, done / large, (done + 1) / large))
+                    done += 1
+                else:
+                    entry.write(content)
+        progress(1)
 
 
 def read(path: Path, progress: Progress = silent) -> Parts:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from engine.analysis import Analysis
-from engine.data.store import TableInfo, load_table, store_table
+from engine.data.store import TableInfo, Writer, load_table, store_table
 from engine.data.table import Rows, Table
 from engine.errors import UserError
 from engine.export import tree_json
@@ -58,14 +58,11 @@ def tables_of(analysis: Analysis) -> dict[TableName, Table]:
     return {"table": sample.table, "test-table": sample.test_table}
 
 
-def table_parts(analysis: Analysis, progress: Progress = silent) -> dict[str, bytes | memoryview]:
+def table_parts(analysis: Analysis) -> dict[str, bytes | Writer]:
     """The large parts, which no edit of the tree changes."""
-    parts: dict[str, bytes | memoryview] = {}
-    tables = tables_of(analysis)
-    for index, (name, table) in enumerate(tables.items()):
-        info, values, cells = store_table(
-            table, part(progress, index / len(tables), (index + 1) / len(tables))
-        )
+    parts: dict[str, bytes | Writer] = {}
+    for name, table in tables_of(analysis).items():
+        info, values, cells = store_table(table)
         info = msgspec.structs.replace(info, path=info.path and os.path.realpath(info.path))
         parts[f"{name}/info.json"] = strict_json.encode(info)
         parts[f"{name}/values.parquet"], parts[f"{name}/cells.parquet"] = values, cells
@@ -102,8 +99,7 @@ def work_parts(project: Project) -> Parts:
 
 
 def write(project: Project, path: Path, progress: Progress = silent) -> None:
-    parts = work_parts(project) | table_parts(project.analysis, part(progress, 0, 0.6))
-    archive.write(parts, path, part(progress, 0.6, 1))
+    archive.write(work_parts(project) | table_parts(project.analysis), path, progress)
 
 
 def read(path: Path, progress: Progress = silent) -> Project:

@@ -83,7 +83,7 @@ class Keep:
         tables = list(project.tables_of(analysis).values())
         if tables != self._tables or not (self.folder / self._tables_file).exists():
             name = f"tables-{uuid4().hex}.zip"
-            archive.write(project.table_parts(analysis, progress), self.folder / name, progress)
+            archive.write(project.table_parts(analysis), self.folder / name, progress)
             self._tables, self._tables_file = tables, name
 
     def _drop_other_tables(self) -> None:

@@ -16,7 +16,8 @@ import pandas as pd
 
 import engine.data.formats.delimited  # noqa: F401 (imported before the clock starts, like pandas)
 from engine.data.read import read_table
-from engine.data.store import load_table, store_table
+from engine.data.store import load_table
+from tests.tables import stored
 
 
 def read_excel(path):
@@ -24,7 +25,7 @@ def read_excel(path):
 
 
 def store_and_load(table):
-    return load_table(*store_table(table))
+    return load_table(*stored(table))
 
 
 def timed(work, path, prepare):

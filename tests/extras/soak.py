@@ -136,9 +136,8 @@ class Soak:
             self.checked = workspace.analysis
             assert tree_json.decode(tree_json.encode(workspace.model)).tree == workspace.model.tree
             if workspace.has_table and len(self.checked.table) < 1000:
-                project.assemble(
-                    project.work_parts(project.Project(self.checked)) | project.table_parts(self.checked)
-                )
+                project.write(project.Project(self.checked), path := self.folder / "check.ginitree")
+                project.read(path)
         if self.left % 500 == 0:
             print(f"{self.left} actions to go, {megabytes():.0f} MB", file=sys.stderr)
         if self.left % EVERY == 0:

@@ -10,10 +10,11 @@ from engine.commands.reading import add_reading_options, recipe_from
 from engine.data.field import Field
 from engine.data.read import MissingColumns, read_like, read_newer, read_table, retyped
 from engine.data.recipe import Recipe, RowFilter
-from engine.data.store import TableInfo, load_table, store_table
+from engine.data.store import TableInfo, load_table
 from engine.data.table import Column, Table
 from engine.errors import UserError
 from engine.explaining.first_look import giveaways, likely_target
+from tests.tables import stored
 
 STUDY = """age,site,seen,grade
 30,Low,2024-01-05,0
@@ -156,7 +157,7 @@ def test_a_newer_file_gets_the_old_names_kinds_and_preparation(read, write, text
 
 
 def reopened(table):
-    info, values, cells = store_table(table)
+    info, values, cells = stored(table)
     return load_table(msgspec.json.decode(msgspec.json.encode(info), type=TableInfo), values, cells)
 
 
@@ -177,7 +178,7 @@ def test_a_table_made_by_hand_can_be_stored(texts):
 
 
 def test_a_damaged_store_opens_or_is_refused(read, texts):
-    info, *parts = store_table(read(STUDY))
+    info, *parts = stored(read(STUDY))
     random, refused = np.random.default_rng(0), 0
     for _ in range(300):
         damaged = [bytearray(part) for part in parts]
