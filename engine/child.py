@@ -44,6 +44,7 @@ def serve_if_asked() -> None:
             result = resolve_name(sys.argv[2])(*json.loads(sys.argv[3]))
             for message in result if isinstance(result, GeneratorType) else [result]:
                 pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+                pipe.flush()
         except (UserError, OSError, MemoryError) as error:
             pickle.dump(error, pipe)
     os._exit(0)

@@ -10,11 +10,21 @@ from typing import Any
 from engine import child
 
 
-def compile_scans() -> None:
-    """The two kernels that take longest to compile, called on nothing."""
+def compile_scoring() -> Iterator[str]:
+    """The kernels that take longest to compile, called on nothing. The scans, which all need, come first."""
     import numpy as np
 
-    from engine.splits.kernels import Block, Cuts, Level, Rule, Sorted, Walk, scan_sorted, scan_tallies
+    from engine.splits.kernels import (
+        Block,
+        Cuts,
+        Level,
+        Rule,
+        Sorted,
+        Walk,
+        regroup,
+        scan_sorted,
+        scan_tallies,
+    )
 
     line, table, scratch = np.empty(0), np.empty((0, 0)), np.empty((0, 0, 0))
     rows, places = np.empty(0, np.int32), np.empty(0, np.int64)
@@ -22,18 +32,20 @@ def compile_scans() -> None:
     scan_tallies(places, places, table, np.empty(0, np.bool_), level, rule, scratch, cuts, line)
     column, walk, block = Sorted(rows, *[line] * 3), Walk(*[line] * 5), Block(rows, np.empty(0, np.uint32))
     scan_sorted(column, 0, 0, rows, level, rule, line, 0.0, scratch, walk, block, cuts)
+    yield "scans"
+    regroup(table, rule, 0.0, False, np.zeros((2, 3)), places)
 
 
 @cache
 def share_the_compiling() -> None:
-    """numba compiles on one core. So on a first start, a child puts the scans in its cache."""
+    """numba compiles on one core. So on a first start, a child puts the slowest kernels in its cache."""
     from engine.splits import compiler, kernels
 
     last: Any = kernels.scan_sorted
     if folder := last.stats.cache_path:
         written = Path(kernels.__file__).stat().st_mtime
         if not any(index.stat().st_mtime >= written for index in Path(folder).glob("*.scan_sorted-*.nbi")):
-            compiler.helpers.append(child.start(compile_scans))
+            compiler.helpers.append(child.start(compile_scoring))
 
 
 def load_kernels() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from io import BufferedReader
 from subprocess import Popen
 from typing import Any, TypeVar, cast
 
@@ -15,8 +16,14 @@ OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapp
 helpers: "list[Popen[bytes]]" = []  # other processes that are compiling into numba's cache
 
 
+def await_scans() -> None:
+    """Call before a scan, or it would be compiled twice. A helper says when it has done those."""
+    for helper in helpers:
+        cast(BufferedReader, helper.stdout).peek(1)
+
+
 def await_helpers() -> None:
-    """Call before a kernel that a helper may be compiling, or it would be compiled twice."""
+    """The same for the rest of their work."""
     for helper in helpers:
         helper.wait()
 

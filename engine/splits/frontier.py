@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.data.table import Rows
 from engine.splits import counting, kernels
-from engine.splits.compiler import await_helpers
+from engine.splits.compiler import await_scans
 from engine.splits.criterion import TIE, Criterion, add_up, laid_end_to_end, sums_width, taken
 from engine.splits.encoding import Coded
 from engine.splits.kernels import BLOCK, Block, Cuts, Floats, Ints, Level, Outcomes, Sorted, Walk
@@ -131,7 +131,7 @@ class Frontier:
     def scan(self, tallies: Tallies, order: Ints, has_blanks: Ints) -> tuple[Cuts, Floats]:
         """The best cut through each node's entries in `order`, and its cost were leaves of any size."""
         cuts, unlimited = self._no_cuts(), np.full(len(self), np.inf)
-        await_helpers()
+        await_scans()
         kernels.scan_tallies(
             tallies.starts, order, tallies.sums, has_blanks, self._level, self.rule,
             self._scratch(), cuts, unlimited,
@@ -149,7 +149,7 @@ class Frontier:
             sums = scratch[part].ravel()
             counts = self._counter(sums)
             walk = Walk(sums, counts, np.full(len(sums), limit), means, np.full(len(self), np.inf))
-            await_helpers()
+            await_scans()
             kernels.scan_sorted(
                 column, first, end, self._slots, self._level, self.rule, bars, stride,
                 scratch, walk, block, cuts,

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from engine.data.table import Column
 from engine.splits import kernels
+from engine.splits.compiler import await_helpers
 from engine.splits.frontier import Found, Frontier, Tallies
 from engine.splits.kernels import Floats, Ints
 from engine.splits.split import GroupSplit
@@ -99,4 +100,5 @@ def _regroup(frontier: Frontier, node: int, sums: Floats, side_of: Ints) -> floa
         side_of[:] = 0
     second = side_of @ sums
     sides = np.array([sums.sum(axis=0) - second, second])
+    await_helpers()
     return kernels.regroup(sums, frontier.rule, frontier.tolerances[node], every_way, sides, side_of)
