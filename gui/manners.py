@@ -13,7 +13,7 @@ from gui.jobs import BEAT
 from gui.workspace import Workspace
 
 PAUSE = 0.3  # seconds of quiet after a preview
-FRAME = 0.03  # and after a paint begins
+FRAME = 0.03  # and after a paint or a command begins
 PATIENT_LANES = {"stability", "look-ahead", "criteria", "rival"}
 
 
@@ -22,7 +22,7 @@ class Manners(QObject):
         super().__init__(parent)
         self._jobs = workspace.jobs
         self._quiet_from = 0.0
-        workspace.preview_changed.connect(lambda: self._give_way(PAUSE))
+        workspace.preview_changed.connect(lambda: self.give_way(PAUSE))
         parent.window().installEventFilter(self)
 
     def patient(self, progress: Progress, *after: str) -> Progress:
@@ -39,10 +39,10 @@ class Manners(QObject):
     def _is_quiet(self) -> bool:
         return self._quiet_from <= monotonic() and self._jobs.pulse.silence <= 2 * BEAT
 
-    def _give_way(self, seconds: float) -> None:
+    def give_way(self, seconds: float = FRAME) -> None:
         self._quiet_from = max(self._quiet_from, monotonic() + seconds)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
-            self._give_way(FRAME)
+            self.give_way()
         return False

@@ -82,6 +82,7 @@ class Workbench(QWidget):
         return self._actions[name]
 
     def perform(self, command: Command) -> None:
+        self.manners.give_way()
         try:
             command.run(self)
         except UserError as error:

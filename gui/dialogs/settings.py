@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget, QWidget
 
 from engine import edits, wording
@@ -47,12 +48,13 @@ class SplitsPage(QWidget):
             {"two": "The best two groups", "each": "A branch for each value"}, settings.branches
         )
         self._min_leaf = whole_number(1, 10**8, settings.min_leaf)
-        weights = {
+        weights: dict[str | None, str] = {
             name: field.title
             for name, field in model.fields.items()
             if (field.kind == "number" and name != settings.target) or name == settings.weight
         }
-        self._weight = choice({None: "None: every row counts once", **weights}, settings.weight)
+        self._weights: dict[str | None, str] = {None: "None: every row counts once", **weights}
+        self._weight = choice({settings.weight: self._weights[settings.weight]}, settings.weight)
         lines = form(
             ("Score splits by", self._criterion),
             ("", self._meaning),
@@ -66,6 +68,10 @@ class SplitsPage(QWidget):
         self._criterion.setEnabled(not model.is_regression)
         self._criterion.currentIndexChanged.connect(self._explain)
         self._explain()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The list is filled last: Qt measures all of it each time that it is given a new parent."""
+        self._weight.offer(self._weights, self._weight.value)
 
     def _explain(self) -> None:
         self._meaning.setText(self._criteria[self._criterion.value][1])
