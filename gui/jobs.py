@@ -16,6 +16,7 @@ from engine.progress import Progress
 Result = TypeVar("Result")
 
 COURTESY = 8  # enough for the window to keep a core while jobs fill them all
+PATIENCE = 0.02  # seconds; the usual wait for work that may be over at once
 BEAT = 0.01  # seconds
 STALLED, STUCK = 0.03, 0.25  # seconds without a beat: jobs give way from the first until the second
 

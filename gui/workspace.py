@@ -17,9 +17,8 @@ from engine.splits.trial import Trial
 from engine.tree.model import Model
 from engine.tree.tree import ROOT, Node
 from engine.view import View
-from gui.jobs import Jobs
+from gui.jobs import PATIENCE, Jobs
 
-PATIENCE = 0.02
 UNDO_STEPS = 1000
 
 State = tuple[Analysis, int]

@@ -126,7 +126,7 @@ def _clearance(sides: Floats, cost: float, goal: float, level: Level, node: Any,
     """The share of each of the right side's classes that can cross a cut before it costs only `goal`.
 
     Under Gini and variance a cut gains s² · W / (left · right), where s is how far the left sums lie
-    from their fair share, and all of the right side can move s by `reach` at most. Under the others a
+    from their fair share, and the right side can move s by √`squares` at most. Under the others a
     side's cost is proportional to its size, and falls no faster when only some classes leave.
     """
     if cost <= goal:

@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from gui.canvas.describing import Index
+from gui.jobs import PATIENCE
 from gui.kit.keys import ENTER, SHIFT_ENTER, Keys
 from gui.kit.widgets import button, label, row
-from gui.workspace import PATIENCE, Workspace
+from gui.workspace import Workspace
 
 LANE = "find"
 

@@ -12,7 +12,7 @@ from gui.judging.applying import apply_tree
 from gui.judging.holding import HoldDialog
 from gui.judging.interest import INTEREST, INTEREST_TIP, choose_positive, class_options
 from gui.kit import prompts
-from gui.kit.controls import Choice
+from gui.kit.controls import choice
 from gui.kit.widgets import column, label
 
 if TYPE_CHECKING:
@@ -26,16 +26,14 @@ def check_tree(bench: "Workbench") -> None:
 
 def choose_class(bench: "Workbench") -> None:
     model, dialog = bench.workspace.model, FormDialog(bench.shell, INTEREST)
-    choice = Choice(INTEREST, lambda _: None)
-    choice.offer(
-        {None: "Show none in the nodes"} | class_options(model), model.classes[class_of_interest(model)]
-    )
+    options = {None: "Show none in the nodes"} | class_options(model)
+    chooser = choice(options, model.classes[class_of_interest(model)], INTEREST)
 
     def confirm() -> None:
-        choose_positive(bench.workspace, choice.value)
+        choose_positive(bench.workspace, chooser.value)
         dialog.accept()
 
-    dialog.lay_out(column(label(INTEREST_TIP, "muted", wrap=True), form((INTEREST, choice))), "OK", confirm)
+    dialog.lay_out(column(label(INTEREST_TIP, "muted", wrap=True), form((INTEREST, chooser))), "OK", confirm)
     prompts.show(dialog)
 
 

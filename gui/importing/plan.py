@@ -15,10 +15,9 @@ from engine.explaining.first_look import giveaways, likely_target
 from engine.progress import Progress
 from engine.splits.target import as_target
 from engine.threads import spread
-from gui.jobs import Jobs
+from gui.jobs import PATIENCE, Jobs
 
 READING, ADVICE = "preview reading", "preview advice"
-PATIENCE = 0.02
 
 
 class Reading(NamedTuple):
